@@ -6,6 +6,11 @@ LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
 # The pattern ./... leaves out testdata.
 PACKAGES := ./... ./testdata/golden ./testdata/chains ./testdata/differential
 
+# uv fills environments much sooner than pip, and they share one copy of each package.
+UV := .tools/uv/bin/uv
+NEW_VENV = $(UV) venv -q --clear --no-project --python $$(command -v $(PYTHON)) $(@D)
+INSTALL = $(UV) pip install -q --system-certs --compile-bytecode --python $(@D)
+
 .PHONY: bench bench-files build test test-go test-python test-public test-pandas test-clients test-spark test-dbt test-s3 test-lake differential lint generate golden dist test-dist fuzz soak race
 
 build:
@@ -37,9 +42,9 @@ test-spark: build $(VENV)-spark/.ready
 	$(VENV)-spark/bin/pytest -q testdata/python/test_classic.py
 	$(VENV)-spark/bin/pytest -q testdata/python/cluster.py -k '$(SPARK_TESTS)'
 
-$(VENV)-spark/.ready: testdata/python/requirements.txt
-	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/pip install -q $$(grep -E '^(pyspark|pandas|pyarrow|zstandard|grpcio|googleapis|pytest)' $< | sed s/pyspark-client/pyspark/)
+$(VENV)-spark/.ready: testdata/python/requirements.txt | $(UV)
+	$(NEW_VENV)
+	$(INSTALL) $$(grep -E '^(pyspark|pandas|pyarrow|zstandard|grpcio|googleapis|pytest)' $< | sed s/pyspark-client/pyspark/)
 	touch $@
 
 # A real S3 server, which the tests start on loopback. MICROMAMBA installs it from conda-forge, unless WEED names one.
@@ -62,9 +67,9 @@ test-dbt: build $(VENV)-dbt/.ready
 
 # The newest dbt-core fetches a binary from outside the package index when it is installed.
 DBT := dbt-core==1.10.23 dbt-spark==1.9.3
-$(VENV)-dbt/.ready: testdata/python/requirements.txt
-	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/pip install -q $(DBT) $$(grep -E '^(pyspark|pandas|pyarrow|pytest)' $<)
+$(VENV)-dbt/.ready: testdata/python/requirements.txt | $(UV)
+	$(NEW_VENV)
+	$(INSTALL) $(DBT) $$(grep -E '^(pyspark|pandas|pyarrow|pytest)' $<)
 	touch $@
 
 # Generated expressions or queries against a real Spark. FLAGS takes -seed, -count, -queries, -only and -show.
@@ -77,18 +82,18 @@ CLIENTS := 3.5.10 4.0.4 4.1.2 4.3.0
 test-clients: build $(CLIENTS:%=$(VENV)-%/.ready)
 	for version in $(CLIENTS); do $(VENV)-$$version/bin/pytest -q testdata/python/smoke.py testdata/python/test_classic.py || exit; done
 
-$(VENV)-%/.ready:
-	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/pip install -q $(if $(filter 3.%,$*),'pyspark[connect]==$*' pyarrow==20.0.0 setuptools,pyspark-client==$*) $$(grep -E '^(pandas|pytest)==' testdata/python/requirements.txt)
+$(VENV)-%/.ready: | $(UV)
+	$(NEW_VENV)
+	$(INSTALL) $(if $(filter 3.%,$*),'pyspark[connect]==$*' pyarrow==20.0.0 setuptools,pyspark-client==$*) $$(grep -E '^(pandas|pytest)==' testdata/python/requirements.txt)
 	touch $@
 
 # IncQL beside its peers. It needs Linux and Java 17. ROWS selects, as in ROWS=small,launch.
 bench: build $(VENV)-bench/.ready
 	$(VENV)-bench/bin/python -B -u testdata/bench/main.py --conformance $(CONFORMANCE) --rows '$(ROWS)' $(BENCH_FLAGS)
 
-$(VENV)-bench/.ready: testdata/bench/requirements.txt
-	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/pip install -q -r $<
+$(VENV)-bench/.ready: testdata/bench/requirements.txt | $(UV)
+	$(NEW_VENV)
+	$(INSTALL) -r $<
 	touch $@
 
 bench-files: build
@@ -132,8 +137,12 @@ golden:
 
 # The package asks for the whole of PySpark, with its jars, where the client is enough.
 DELTA := --no-deps delta-spark==4.4.1
-$(VENV)/.ready: testdata/python/requirements.txt
-	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/pip install -q -r $<
-	$(VENV)/bin/pip install -q $(DELTA)
+$(VENV)/.ready: testdata/python/requirements.txt | $(UV)
+	$(NEW_VENV)
+	$(INSTALL) pip -r $<
+	$(INSTALL) $(DELTA)
 	touch $@
+
+$(UV):
+	$(PYTHON) -m venv .tools/uv
+	.tools/uv/bin/pip install -q uv==0.14.0
