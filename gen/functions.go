@@ -27,16 +27,16 @@ var (
 	nullRules = []string{"if_any", "if_all", "if_first", "if_legacy", "never", "always"}
 
 	// ruleOwners says, for each property that can name a Go rule, which package holds those rules.
-	ruleOwners = map[string]struct{ dir, table, ruleType string }{
-		"bind":        {"passes/internal/bind", "rules", "rule"},
-		"display":     {"passes/internal/display", "rules", "rule"},
-		"expand":      {"passes/internal/expand", "rules", "rule"},
-		"kernel":      {"ir/kernel", "kernels", "binder"},
-		"slow kernel": {"ir/kernel", "slowKernels", "slowBinder"},
-		"duckdb":      {"backends/duckdb/internal/sqlgen", "duckdbRules", "rule"},
-		"spark":       {"backends/spark", "rules", "rule"},
-		"datafusion":  {"backends/datafusion", "rules", "rule"},
-		"substrait":   {"backends/substrait", "rules", "rule"},
+	ruleOwners = map[string]struct{ dir, table, ruleType, adapter string }{
+		"bind":        {"passes/internal/bind", "rules", "rule", ""},
+		"display":     {"passes/internal/display", "rules", "rule", ""},
+		"expand":      {"passes/internal/expand", "rules", "rule", ""},
+		"kernel":      {"ir/kernel", "kernels", "anyBinder", "ofBinder"},
+		"slow kernel": {"ir/kernel", "slowKernels", "anyBinder", "ofSlowBinder"},
+		"duckdb":      {"backends/duckdb/internal/sqlgen", "duckdbRules", "rule", ""},
+		"spark":       {"backends/spark", "rules", "rule", ""},
+		"datafusion":  {"backends/datafusion", "rules", "rule", ""},
+		"substrait":   {"backends/substrait", "rules", "rule", ""},
 	}
 
 	placeholder = regexp.MustCompile(`\{([a-z_]\w*)(?::[^}]*)?\}`)
@@ -262,7 +262,11 @@ func (t *functionTable) emitRuleTables() {
 		t.writeGo(owner.dir, snake(owner.table), func(out *jen.File) {
 			out.Func().Id(owner.table).Params(jen.Id("name").String()).Id(owner.ruleType).Block(
 				jen.Switch(jen.Id("name")).Block(xslices.Map(slices.Sorted(maps.Keys(names)), func(name string) jen.Code {
-					return jen.Case(jen.Lit(name)).Block(jen.Return(jen.Id(name)))
+					rule := jen.Id(name)
+					if owner.adapter != "" {
+						rule = jen.Id(owner.adapter).Call(rule)
+					}
+					return jen.Case(jen.Lit(name)).Block(jen.Return(rule))
 				})...),
 				jen.Return(jen.Nil()),
 			)

@@ -3,15 +3,18 @@
 package duckdb
 
 import (
+	"context"
 	"slices"
+	"sync"
 
 	duck "github.com/duckdb/duckdb-go-bindings"
 
 	"github.com/incql/incql/backends/duckdb/internal/sqlgen"
 	"github.com/incql/incql/backends/internal/python"
 	"github.com/incql/incql/ir/diag"
+	"github.com/incql/incql/ir/kernel"
 	"github.com/incql/incql/ir/types"
-	"github.com/incql/incql/ir/value"
+	"github.com/incql/incql/ir/vector"
 )
 
 // raisedMark is the message of every error from a callback. The run keeps the diagnostic itself.
@@ -51,7 +54,7 @@ func serve(info duck.FunctionInfo, input duck.DataChunk, output duck.Vector) {
 		return
 	}
 	r, index := found.(*run), header(1)
-	if err := r.evaluate(index, input, output, count); err != nil {
+	if err := r.evaluators[index].evaluate(r.ctx, input, output, count); err != nil {
 		raised := *diag.From(err) // a kernel may return one diagnostic to many threads
 		r.raised.Store(raised.At(r.query.Callbacks[index].Origin))
 		duck.ScalarFunctionSetError(info, raisedMark)
@@ -74,71 +77,53 @@ func contain(err *error) {
 	}
 }
 
-func (r *run) evaluate(index int32, input duck.DataChunk, output duck.Vector, count int) (err error) {
-	defer contain(&err)
-	callback, kernel := r.query.Callbacks[index], r.kernels[index]
-	args, positions := slices.Clone(callback.Constants), callback.Positions
-	readers := make([]func(int) value.Value, len(callback.Params))
-	for j, t := range callback.Params {
-		readers[j] = reader(argument(input, j), t)
-		if callback.Constants == nil {
-			args, positions = append(args, nil), append(positions, j)
-		}
-	}
-	if call := r.pythons[index]; call != nil {
-		return r.callPython(call, readers, count, newResults(output, callback.Result, count))
-	}
-	apply := func(row int) (value.Value, error) {
-		for j, read := range readers {
-			args[positions[j]] = read(row)
-		}
-		return kernel(args)
-	}
-	if callback.Direct != nil {
-		return evaluateDirectly(callback, input, output, count, apply)
-	}
-	out := newResults(output, callback.Result, count)
-	for row := range count {
-		result, err := apply(row)
-		if err == nil {
-			err = out.add(result)
-		}
-		if err != nil {
-			return err
-		}
-		if r.ctx.Err() != nil {
-			return diag.Interrupted(r.ctx)
-		}
-	}
-	out.flush()
-	return nil
+// evaluator is a callback of one run.
+type evaluator struct {
+	*sqlgen.Callback
+	kernel *kernel.Vector
+	python *python.Call
+	// args has the constant arguments, and places the place of each parameter among the others.
+	args     []vector.Column
+	places   []int
+	builders sync.Pool
 }
 
-// pythonBytes is about how much goes to a worker at once.
-const pythonBytes = 24 << 20
-
-func (r *run) callPython(call *python.Call, readers []func(int) value.Value, count int, out *results) error {
-	for start := 0; start < count; {
-		var rows [][]value.Value
-		for size := int64(0); start+len(rows) < count && size < pythonBytes; {
-			row := make([]value.Value, len(readers))
-			for j, read := range readers {
-				row[j] = read(start + len(rows))
-				size += value.Size(row[j])
-			}
-			rows = append(rows, row)
+func (r *run) newEvaluator(callback *sqlgen.Callback) (_ *evaluator, err error) {
+	defer diag.Catch(&err)
+	e := &evaluator{Callback: callback, args: make([]vector.Column, len(callback.Params)+len(callback.Constants))}
+	e.builders.New = func() any { return vector.NewBuilder(callback.Result) }
+	for i := range e.args {
+		if constant := callback.Constants[i]; constant != nil {
+			e.args[i] = vector.Constant(constant.Value, constant.Of)
+		} else {
+			e.places = append(e.places, i)
 		}
-		results, err := call.Apply(r.ctx, rows)
-		if err != nil {
-			return err
-		}
-		for _, result := range results {
-			if err := out.add(result); err != nil {
-				return err
-			}
-		}
-		start += len(rows)
 	}
-	out.flush()
+	if callback.Python != nil {
+		e.python = r.engine.pool.Bind(r.ctx, r.number, callback.Python, callback.Params, callback.TimeZone)
+	} else {
+		e.kernel, err = callback.Bind(r.ctx)
+	}
+	return e, err
+}
+
+func (e *evaluator) evaluate(ctx context.Context, input duck.DataChunk, output duck.Vector, count int) (err error) {
+	defer contain(&err)
+	args := slices.Clone(e.args)
+	for j, t := range e.Params {
+		args[e.places[j]] = columnOf(argument(input, j), t, count)
+	}
+	out := results{output: output, pending: e.builders.Get().(*vector.Builder)}
+	if e.python != nil {
+		err = e.python.Apply(ctx, args, count, out.pending, out.drain)
+	} else {
+		err = e.kernel.Evaluate(ctx, args, count, out.pending, out.drain)
+	}
+	if err != nil {
+		return err
+	}
+	if out.flush(); out.total == 0 { // a builder that has been large is left to the collector
+		e.builders.Put(out.pending)
+	}
 	return nil
 }

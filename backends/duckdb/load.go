@@ -5,14 +5,13 @@ package duckdb
 import (
 	"strings"
 
-	"github.com/apache/arrow-go/v18/arrow"
 	duck "github.com/duckdb/duckdb-go-bindings"
 
 	"github.com/incql/incql/backends/duckdb/internal/sqlgen"
 	"github.com/incql/incql/ir/arrowtypes"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/types"
-	"github.com/incql/incql/ir/value"
+	"github.com/incql/incql/ir/vector"
 )
 
 // load copies a Local relation's rows into a temporary table.
@@ -46,8 +45,9 @@ func (r *run) load(table sqlgen.Table) (err error) {
 			return err
 		}
 		for _, batch := range batches {
+			rows := arrowtypes.Row(batch, table.Schema)
 			for start, size := 0, int(duck.VectorSize()); start < int(batch.NumRows()) && r.ctx.Err() == nil; start += size {
-				fillChunk(chunk, batch, table.Schema, start, min(size, int(batch.NumRows())-start))
+				refill(chunk, &rows, start, min(size, int(batch.NumRows())-start))
 				check(duck.AppendDataChunk(appender, chunk))
 			}
 		}
@@ -56,19 +56,10 @@ func (r *run) load(table sqlgen.Table) (err error) {
 	return r.ctx.Err()
 }
 
-func fillChunk(chunk duck.DataChunk, batch arrow.RecordBatch, schema *types.Type, start, count int) {
+func refill(chunk duck.DataChunk, rows *vector.Column, from, count int) {
 	defer unmetered()()
 	duck.DataChunkReset(chunk)
-	values := make([]value.Value, count)
-	for j, field := range sqlgen.Storage(schema).Fields {
-		if j < len(schema.Fields) {
-			for i := range values {
-				values[i] = arrowtypes.Value(batch.Column(j), start+i, field.Type)
-			}
-		}
-		write(duck.DataChunkGetVector(chunk, duck.IdxT(j)), field.Type, 0, values)
-	}
-	duck.DataChunkSetSize(chunk, duck.IdxT(count))
+	fillChunk(chunk, rows, from, count)
 }
 
 // logicalType returns what sqlgen.TypeName names. The caller destroys it.

@@ -10,17 +10,16 @@ import (
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
 	duck "github.com/duckdb/duckdb-go-bindings"
 
 	"github.com/incql/incql/backends"
 	"github.com/incql/incql/backends/duckdb/internal/sqlgen"
-	"github.com/incql/incql/backends/internal/python"
 	"github.com/incql/incql/ir/arrowtypes"
 	"github.com/incql/incql/ir/catalog"
 	"github.com/incql/incql/ir/diag"
-	"github.com/incql/incql/ir/kernel"
 	"github.com/incql/incql/ir/types"
-	"github.com/incql/incql/ir/value"
+	"github.com/incql/incql/ir/vector"
 )
 
 // Callbacks find their run by the number that its SQL passes them.
@@ -42,8 +41,7 @@ type run struct {
 	busy       sync.Mutex // held by whoever interrupts or closes the connection
 	interrupts int        // under busy
 	abort      *abortSwitch
-	kernels    []kernel.Func
-	pythons    map[int32]*python.Call          // by the index of their callbacks
+	evaluators []*evaluator                    // by the index of their callbacks
 	raised     atomic.Pointer[diag.Diagnostic] // by a callback, with the hint and origin that DuckDB's message lacks
 	lostBet    bool
 	tables     catalog.Provider
@@ -108,18 +106,12 @@ func (r *run) offerProgress() {
 // start runs the query as far as its first batch.
 func (r *run) start(tables catalog.Provider) error {
 	r.tables = tables
-	r.pythons = map[int32]*python.Call{}
-	for i, callback := range r.query.Callbacks {
-		if callback.Python != nil {
-			r.kernels = append(r.kernels, nil)
-			r.pythons[int32(i)] = r.engine.pool.Bind(r.ctx, r.number, callback.Python, callback.Params, callback.TimeZone)
-			continue
-		}
-		bound, err := callback.Bind(r.ctx)
+	for _, callback := range r.query.Callbacks {
+		e, err := r.newEvaluator(callback)
 		if err != nil {
 			return diag.From(err).At(callback.Origin)
 		}
-		r.kernels = append(r.kernels, bound)
+		r.evaluators = append(r.evaluators, e)
 	}
 	for _, table := range r.query.Tables {
 		if err := r.load(table); err != nil {
@@ -208,14 +200,17 @@ func (r *run) fetch() (_ arrow.RecordBatch, err error) {
 		}
 		return batch, nil
 	}
-	rows := make([][]value.Value, duck.DataChunkGetSize(chunk))
+	count := int(duck.DataChunkGetSize(chunk))
+	columns := make([]arrow.Array, len(r.query.Schema.Fields))
 	for j, field := range r.query.Schema.Fields {
-		read := reader(duck.DataChunkGetVector(chunk, duck.IdxT(j)), field.Type)
-		for i := range rows {
-			rows[i] = append(rows[i], read(i))
+		column, copied := columnOf(duck.DataChunkGetVector(chunk, duck.IdxT(j)), field.Type, count),
+			vector.NewBuilder(field.Type)
+		for i := range count {
+			copied.Copy(&column, i)
 		}
+		columns[j] = arrowtypes.Array(copied, r.schema.Field(j).Type)
 	}
-	return arrowtypes.Batch(r.query.Schema, rows), nil
+	return array.NewRecordBatch(r.schema, columns, int64(count)), nil
 }
 
 // differsInArrow reports whether Spark's Arrow form of a type has another layout than DuckDB's form of its storage.

@@ -3,25 +3,32 @@
 package duckdb
 
 import (
+	"runtime"
 	"runtime/cgo"
+	"sync"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 	duck "github.com/duckdb/duckdb-go-bindings"
 
 	"github.com/incql/incql/backends/duckdb/internal/sqlgen"
+	"github.com/incql/incql/ir/arrowtypes"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/types"
+	"github.com/incql/incql/ir/vector"
 )
 
-// scanning is one pass of DuckDB over a scan. One thread at a time asks it for rows, which keeps their order.
+// scanning is one pass of DuckDB over a scan.
 type scanning struct {
 	run    *run
 	scan   sqlgen.Scan
 	schema *types.Type
+
+	mutex  sync.Mutex
 	reader array.RecordReader
-	used   int // rows of the reader's batch
+	rows   *vector.Column // the reader's batch
+	used   int            // of its rows
 	done   bool
 }
 
@@ -49,7 +56,7 @@ func bindScan(info duck.BindInfo) {
 		duck.BindSetError(info, "the query has ended")
 		return
 	}
-	s := scanning{run: found.(*run), scan: found.(*run).query.Scans[argument(1)]}
+	s := &scanning{run: found.(*run), scan: found.(*run).query.Scans[argument(1)]}
 	s.schema = plan.Schema(s.scan.Read.Columns)
 	for i, field := range sqlgen.Storage(s.schema).Fields {
 		column := logicalType(field.Type)
@@ -61,9 +68,13 @@ func bindScan(info duck.BindInfo) {
 }
 
 func startScan(info duck.InitInfo) {
-	s := unboxHandle(duck.InitGetBindData(info)).Value().(scanning)
-	duck.InitSetMaxThreads(info, 1)
-	duck.InitSetInitData(info, boxHandle(cgo.NewHandle(&s)), freeHandlePointer())
+	bound := unboxHandle(duck.InitGetBindData(info)).Value().(*scanning)
+	s, threads := &scanning{run: bound.run, scan: bound.scan, schema: bound.schema}, 1 // which keeps the order of rows
+	if s.scan.InAnyOrder {
+		threads = runtime.GOMAXPROCS(0)
+	}
+	duck.InitSetMaxThreads(info, duck.IdxT(threads))
+	duck.InitSetInitData(info, boxHandle(cgo.NewHandle(s)), freeHandlePointer())
 }
 
 func continueScan(info duck.FunctionInfo, output duck.DataChunk) {
@@ -77,17 +88,36 @@ func continueScan(info duck.FunctionInfo, output duck.DataChunk) {
 // fill leaves the chunk empty only at the end of the scan.
 func (s *scanning) fill(output duck.DataChunk) (err error) {
 	defer contain(&err)
-	batch, err := s.unused()
-	if batch == nil {
+	p, err := s.take()
+	if p.batch == nil {
 		return err
 	}
-	count := min(int(duck.VectorSize()), int(batch.NumRows())-s.used)
-	for i, field := range s.schema.Fields {
-		writeArrow(duck.DataChunkGetVector(output, duck.IdxT(i)), field.Type, batch.Column(i), s.used, count)
-	}
-	s.used += count
-	duck.DataChunkSetSize(output, duck.IdxT(count))
+	defer p.batch.Release()
+	fillChunk(output, p.rows, p.from, p.count)
 	return nil
+}
+
+// portion is the rows of one chunk. Its holder releases the batch.
+type portion struct {
+	batch       arrow.RecordBatch
+	rows        *vector.Column
+	from, count int
+}
+
+func (s *scanning) take() (portion, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	batch, err := s.unused()
+	if batch == nil {
+		return portion{}, err
+	}
+	if s.used == 0 {
+		s.rows = new(arrowtypes.Row(batch, s.schema))
+	}
+	p := portion{batch, s.rows, s.used, min(int(duck.VectorSize()), int(batch.NumRows())-s.used)}
+	s.used += p.count
+	batch.Retain()
+	return p, nil
 }
 
 // unused returns a batch with rows that the engine has not had, or nil at the end.

@@ -82,8 +82,8 @@ func TestHashesOfFlatValuesAgreeWithTheirKernels(t *testing.T) {
 			call.Args = append(call.Args, column.Ref())
 		}
 		boxed, err := kernel.Bind(t.Context(), call)
-		if err != nil || kernel.DirectCall(call) == nil {
-			t.Fatalf("%s has no kernel of each kind: %v", name, err)
+		if err != nil {
+			t.Fatalf("%s has no kernel: %v", name, err)
 		}
 		wantAsKernel(t, &ids, local, rows, call, func(row []value.Value) (value.Value, error) {
 			return boxed(append(constants[:3:3], row...))

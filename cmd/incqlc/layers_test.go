@@ -14,7 +14,7 @@ import (
 
 // irOrder lists the packages of ir/, each of which may import only those before it.
 var irOrder = []string{
-	"internal", "diag", "formats", "limit", "budget", "types", "value", "text", "evidence", "profile",
+	"internal", "diag", "formats", "limit", "budget", "types", "value", "vector", "text", "evidence", "profile",
 	"function", "ingress", "plan", "kernel", "catalog", "session", "sparkpb", "sparktypes", "arrowtypes",
 }
 

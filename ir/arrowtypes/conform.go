@@ -25,7 +25,8 @@ func ConformTo(batch arrow.RecordBatch, schema *types.Type, layout *arrow.Schema
 			columns[j] = array.MakeFromData(data)
 			data.Release()
 		} else {
-			columns[j] = build(to, from.Len(), func(i int) value.Value { return Value(from, i, schema.Fields[j].Type) })
+			t := schema.Fields[j].Type
+			columns[j] = build(t, to, from.Len(), func(i int) value.Value { return Value(from, i, t) })
 		}
 		defer columns[j].Release()
 	}

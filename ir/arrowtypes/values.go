@@ -7,11 +7,10 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/arrow/decimal128"
-	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/ir/value"
+	"github.com/incql/incql/ir/vector"
 )
 
 const nanosPerMicro = 1000
@@ -113,85 +112,6 @@ func values(a arrow.Array, start, end int64, t *types.Type) []value.Value {
 	return out
 }
 
-// Append adds a value to a builder of the Arrow type that Type gives the value's type.
-func Append(b array.Builder, v value.Value) {
-	switch v := v.(type) {
-	case nil:
-		b.AppendNull()
-	case bool:
-		b.(*array.BooleanBuilder).Append(v)
-	case int64:
-		appendInteger(b, v)
-	case float64:
-		if narrow, ok := b.(*array.Float32Builder); ok {
-			narrow.Append(float32(v))
-		} else {
-			b.(*array.Float64Builder).Append(v)
-		}
-	case *big.Int:
-		b.(*array.Decimal128Builder).Append(decimal128.FromBigInt(v))
-	case string:
-		b.(*array.StringBuilder).Append(v)
-	case []byte:
-		b.(*array.BinaryBuilder).Append(v)
-	case value.Interval:
-		b.(*array.MonthDayNanoIntervalBuilder).Append(arrow.MonthDayNanoInterval{
-			Months: v.Months, Days: v.Days, Nanoseconds: v.Micros * nanosPerMicro,
-		})
-	case value.Variant:
-		appendItems(b, []value.Value{v.Value, v.Metadata})
-	case []value.Value:
-		appendItems(b, v)
-	case value.Map:
-		entries := b.(*array.MapBuilder)
-		entries.Append(true)
-		for i, key := range v.Keys {
-			Append(entries.KeyBuilder(), key)
-			Append(entries.ItemBuilder(), v.Values[i])
-		}
-	default:
-		panic(fmt.Sprintf("%T is no Spark value", v))
-	}
-}
-
-func appendInteger(b array.Builder, v int64) {
-	switch b := b.(type) {
-	case *array.Int8Builder:
-		b.Append(int8(v))
-	case *array.Int16Builder:
-		b.Append(int16(v))
-	case *array.Int32Builder:
-		b.Append(int32(v))
-	case *array.Date32Builder:
-		b.Append(arrow.Date32(v))
-	case *array.TimestampBuilder:
-		b.Append(arrow.Timestamp(v))
-	case *array.Time64Builder:
-		b.Append(arrow.Time64(v * nanosPerMicro))
-	case *array.DurationBuilder:
-		b.Append(arrow.Duration(v))
-	case *array.MonthIntervalBuilder:
-		b.Append(arrow.MonthInterval(v))
-	default:
-		b.(*array.Int64Builder).Append(v)
-	}
-}
-
-func appendItems(b array.Builder, items []value.Value) {
-	if list, ok := b.(*array.ListBuilder); ok {
-		list.Append(true)
-		for _, item := range items {
-			Append(list.ValueBuilder(), item)
-		}
-		return
-	}
-	row := b.(*array.StructBuilder)
-	row.Append(true)
-	for i, item := range items {
-		Append(row.FieldBuilder(i), item)
-	}
-}
-
 // Rows returns a copy of the rows of a batch whose columns match schema by position.
 func Rows(batch arrow.RecordBatch, schema *types.Type) [][]value.Value {
 	rows := make([][]value.Value, batch.NumRows())
@@ -209,16 +129,17 @@ func Batch(schema *types.Type, rows [][]value.Value) arrow.RecordBatch {
 	layout := Schema(schema, UTC)
 	columns := make([]arrow.Array, layout.NumFields())
 	for j := range columns {
-		columns[j] = build(layout.Field(j).Type, len(rows), func(i int) value.Value { return rows[i][j] })
+		columns[j] = build(schema.Fields[j].Type, layout.Field(j).Type, len(rows),
+			func(i int) value.Value { return rows[i][j] })
 	}
 	return array.NewRecordBatch(layout, columns, int64(len(rows)))
 }
 
-func build(t arrow.DataType, length int, element func(int) value.Value) arrow.Array {
-	b := array.NewBuilder(memory.NewGoAllocator(), t)
+func build(t *types.Type, layout arrow.DataType, length int, element func(int) value.Value) arrow.Array {
+	b := vector.NewBuilder(t)
 	b.Reserve(length)
 	for i := range length {
-		Append(b, element(i))
+		b.Value(element(i))
 	}
-	return b.NewArray()
+	return Array(b, layout)
 }

@@ -2,91 +2,137 @@ package kernel
 
 import (
 	"context"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/value"
+	"github.com/incql/incql/ir/vector"
 )
 
 // The adapters make a binder of a plain Go function over the Go types of ir/value:
 //
 //	var hypot = pure2(math.Hypot)
 //
+// Arguments and results of the types bool, int64, float64, string and []byte pass unboxed between it and an engine.
 // A function that may fail or give null returns (value.Value, error), and sees its call: see checked1.
 
+// argument returns what reads an argument as an A.
+func argument[A any]() func(*Row, int) A {
+	for _, unboxed := range []any{(*Row).Bool, (*Row).Int, (*Row).Float, (*Row).Text, (*Row).Bytes} {
+		if read, ok := unboxed.(func(*Row, int) A); ok {
+			return read
+		}
+	}
+	return func(r *Row, i int) A { return r.Value(i).(A) }
+}
+
+// result returns what appends an R.
+func result[R any]() func(*vector.Builder, R) {
+	type b = vector.Builder
+	for _, unboxed := range []any{(*b).Bool, (*b).Int, (*b).Float, (*b).Text, (*b).Bytes} {
+		if write, ok := unboxed.(func(*vector.Builder, R)); ok {
+			return write
+		}
+	}
+	return func(out *vector.Builder, v R) { out.Value(v) }
+}
+
 func pure1[A, R any](f func(A) R) binder {
-	return always(func(args []value.Value) (value.Value, error) { return f(args[0].(A)), nil })
+	return func(*plan.Call) (forms, error) {
+		a, write := argument[A](), result[R]()
+		return forms{
+			func(args list) (value.Value, error) { return f(args[0].(A)), nil },
+			func(r *Row) error { write(r.Out, f(a(r, 0))); return nil },
+		}, nil
+	}
 }
 
 func pure2[A, B, R any](f func(A, B) R) binder {
-	return always(func(args []value.Value) (value.Value, error) { return f(args[0].(A), args[1].(B)), nil })
+	return func(*plan.Call) (forms, error) {
+		a, b, write := argument[A](), argument[B](), result[R]()
+		return forms{
+			func(args list) (value.Value, error) { return f(args[0].(A), args[1].(B)), nil },
+			func(r *Row) error { write(r.Out, f(a(r, 0), b(r, 1))); return nil },
+		}, nil
+	}
 }
 
 func pure3[A, B, C, R any](f func(A, B, C) R) binder {
-	return always(func(args []value.Value) (value.Value, error) { return f(args[0].(A), args[1].(B), args[2].(C)), nil })
+	return func(*plan.Call) (forms, error) {
+		a, b, c, write := argument[A](), argument[B](), argument[C](), result[R]()
+		return forms{
+			func(args list) (value.Value, error) { return f(args[0].(A), args[1].(B), args[2].(C)), nil },
+			func(r *Row) error { write(r.Out, f(a(r, 0), b(r, 1), c(r, 2))); return nil },
+		}, nil
+	}
+}
+
+// appending adapts a function that appends the string which it makes of its one argument.
+func appending[A any](f func(out []byte, a A) []byte) binder {
+	return func(*plan.Call) (forms, error) {
+		a := argument[A]()
+		return forms{
+			func(args list) (value.Value, error) { return string(f(nil, args[0].(A))), nil },
+			func(r *Row) error { r.Out.EndText(f(r.Out.Texts(), a(r, 0))); return nil },
+		}, nil
+	}
 }
 
 func checked1[A any](f func(*plan.Call, A) (value.Value, error)) binder {
-	return checked(func(call *plan.Call, args []value.Value) (value.Value, error) { return f(call, args[0].(A)) })
+	return func(call *plan.Call) (forms, error) {
+		a := argument[A]()
+		return forms{
+			func(args list) (value.Value, error) { return f(call, args[0].(A)) },
+			func(r *Row) error { return r.give(f(call, a(r, 0))) },
+		}, nil
+	}
 }
 
 func checked2[A, B any](f func(*plan.Call, A, B) (value.Value, error)) binder {
-	return checked(func(call *plan.Call, args []value.Value) (value.Value, error) {
-		return f(call, args[0].(A), args[1].(B))
-	})
+	return func(call *plan.Call) (forms, error) {
+		a, b := argument[A](), argument[B]()
+		return forms{
+			func(args list) (value.Value, error) { return f(call, args[0].(A), args[1].(B)) },
+			func(r *Row) error { return r.give(f(call, a(r, 0), b(r, 1))) },
+		}, nil
+	}
 }
 
-// checked adapts a function of any number of arguments.
-func checked(f func(*plan.Call, []value.Value) (value.Value, error)) binder {
+// checked adapts a function of any number of arguments, which are boxed.
+func checked(f func(*plan.Call, []value.Value) (value.Value, error)) boxedBinder {
 	return func(call *plan.Call) (Func, error) {
 		return func(args []value.Value) (value.Value, error) { return f(call, args) }, nil
 	}
 }
 
 // always adapts a Func that is the same for every call.
-func always(f Func) binder { return func(*plan.Call) (Func, error) { return f, nil } }
+func always(f Func) boxedBinder { return func(*plan.Call) (Func, error) { return f, nil } }
 
-// prepared adapts a function whose argument i is a pattern that is costly to read.
-// The Funcs of recent patterns are kept.
-func prepared(i int, prepare func(call *plan.Call, pattern string) (Func, error)) binder {
-	const mostKept, usualPattern, longestPattern = 256, 256, 1 << 20
-	return func(call *plan.Call) (Func, error) {
-		if pattern, ok := constantOf(call.Args[i]).(string); ok && len(pattern) <= longestPattern {
-			if run, err := prepare(call, pattern); err == nil {
-				return run, nil
-			}
-		}
-		var kept sync.Map
-		var count atomic.Int64
-		return func(args []value.Value) (value.Value, error) {
-			if run, ok := kept.Load(args[i]); ok {
-				return run.(Func)(args)
-			}
-			pattern := args[i].(string)
-			if len(pattern) > longestPattern {
-				return nil, diag.New(diag.IncqlLimit, "a pattern has %d bytes, and the limit is %d", len(pattern), longestPattern)
-			}
-			run, err := prepare(call, pattern)
-			if err != nil {
-				return nil, err
-			}
-			if count.Add(int64(1+len(pattern)/usualPattern)) >= mostKept {
-				count.Store(0)
-				kept.Clear()
-			}
-			kept.Store(args[i], run)
-			return run(args)
-		}, nil
+// Shortcut appends the result of a usual row without boxing. It leaves any other alone, and reports false.
+type Shortcut func(*Row) bool
+
+// withShortcut gives a Func the rows that its shortcut, which may be nil, declines.
+func withShortcut(plain Func, try Shortcut) forms {
+	if try == nil {
+		return forms{boxed: plain}
 	}
+	return forms{plain, func(r *Row) error {
+		if try(r) {
+			return nil
+		}
+		return r.Via(plain)
+	}}
 }
 
-// preparedSlow is prepared for a slow function.
-func preparedSlow(i int, prepare func(ctx context.Context, call *plan.Call, pattern string) (Func, error)) slowBinder {
-	return func(ctx context.Context, call *plan.Call) (Func, error) {
-		return prepared(i, func(call *plan.Call, pattern string) (Func, error) { return prepare(ctx, call, pattern) })(call)
+// shortened adapts a binder of a Func and one of its shortcut.
+func shortened(bind boxedBinder, shorten func(*plan.Call) Shortcut) binder {
+	return func(call *plan.Call) (forms, error) {
+		plain, err := bind(call)
+		if err != nil {
+			return forms{}, err
+		}
+		return withShortcut(plain, shorten(call)), nil
 	}
 }
 
@@ -111,7 +157,7 @@ func orNull[T any](v T, ok bool) value.Value {
 }
 
 // zoned adapts a function that needs the session's time zone.
-func zoned(f func(*plan.Call, *time.Location, []value.Value) (value.Value, error)) binder {
+func zoned(f func(*plan.Call, *time.Location, []value.Value) (value.Value, error)) boxedBinder {
 	return func(call *plan.Call) (Func, error) {
 		zone := zoneOf(call.Mode)
 		return func(args []value.Value) (value.Value, error) { return f(call, zone, args) }, nil

@@ -16,9 +16,18 @@ type operator struct {
 	floats   func(a, b float64) float64
 	decimals func(a, b *big.Int, call *plan.Call) (unscaled *big.Int, scale int)
 	byZero   diag.Code // of a division
+	// short, if set, makes the shortcut for decimals.
+	short func(*plan.Call) Shortcut
 }
 
-func (o operator) bind(call *plan.Call) (Func, error) {
+func (o operator) bind(call *plan.Call) (forms, error) {
+	if o.short != nil && call.Params[0].Kind == types.KindDecimal {
+		return withShortcut(o.plain(call), o.short(call)), nil
+	}
+	return forms{boxed: o.plain(call)}, nil
+}
+
+func (o operator) plain(call *plan.Call) Func {
 	var run Func
 	switch t := call.Params[0]; {
 	case t.IsFloating():
@@ -40,14 +49,14 @@ func (o operator) bind(call *plan.Call) (Func, error) {
 		}
 	}
 	if o.byZero == "" {
-		return run, nil
+		return run
 	}
 	return func(args []value.Value) (value.Value, error) {
 		if isZero(args[1]) {
 			return failure(call, diag.New(o.byZero, "division by zero").WithHint("try_divide and try_mod give null instead"))
 		}
 		return run(args)
-	}, nil
+	}
 }
 
 func isZero(v value.Value) bool {
@@ -112,46 +121,47 @@ func multiplyIntegers(a, b int64) (int64, bool) {
 	return a * b, a == 0 || a*b/a == b && (a != -1 || b != math.MinInt64)
 }
 
-func add(call *plan.Call) (Func, error) {
+func add(call *plan.Call) (forms, error) {
 	if !isAmount(call.Params[0]) {
-		return addTimes(call), nil
+		return forms{boxed: addTimes(call)}, nil
 	}
 	return operator{
-		integers: addIntegers, floats: func(a, b float64) float64 { return a + b }, decimals: atCommonScale((*big.Int).Add),
+		integers: addIntegers, floats: func(a, b float64) float64 { return a + b },
+		decimals: atCommonScale((*big.Int).Add), short: addDecimals,
 	}.bind(call)
 }
 
-func subtract(call *plan.Call) (Func, error) {
+func subtract(call *plan.Call) (forms, error) {
 	if !isAmount(call.Params[0]) {
-		return subtractTimes(call), nil
+		return forms{boxed: subtractTimes(call)}, nil
 	}
 	return operator{
 		integers: subtractIntegers, floats: func(a, b float64) float64 { return a - b },
-		decimals: atCommonScale((*big.Int).Sub),
+		decimals: atCommonScale((*big.Int).Sub), short: subtractDecimals,
 	}.bind(call)
 }
 
 // isAmount reports whether values of t add up as numbers do.
 func isAmount(t *types.Type) bool { return t.IsNumeric() || t.IsInterval() }
 
-func multiply(call *plan.Call) (Func, error) {
+func multiply(call *plan.Call) (forms, error) {
 	if !call.Params[0].IsNumeric() {
-		return scaleInterval(call, false), nil
+		return forms{boxed: scaleInterval(call, false)}, nil
 	}
 	return operator{
-		integers: multiplyIntegers, floats: func(a, b float64) float64 { return a * b },
+		integers: multiplyIntegers, floats: func(a, b float64) float64 { return a * b }, short: multiplyDecimals,
 		decimals: func(a, b *big.Int, call *plan.Call) (*big.Int, int) {
 			return new(big.Int).Mul(a, b), call.Params[0].Scale + call.Params[1].Scale
 		},
 	}.bind(call)
 }
 
-func divide(call *plan.Call) (Func, error) {
+func divide(call *plan.Call) (forms, error) {
 	if !call.Params[0].IsNumeric() {
-		return scaleInterval(call, true), nil
+		return forms{boxed: scaleInterval(call, true)}, nil
 	}
 	return operator{
-		byZero: diag.DivideByZero, floats: func(a, b float64) float64 { return a / b },
+		byZero: diag.DivideByZero, floats: func(a, b float64) float64 { return a / b }, short: divideDecimals,
 		decimals: func(a, b *big.Int, call *plan.Call) (*big.Int, int) {
 			shift := call.Result.Scale + call.Params[1].Scale - call.Params[0].Scale
 			return value.Divide(value.Rescale(a, 0, max(shift, 0), value.Down), value.Rescale(b, 0, max(-shift, 0), value.Down),
@@ -161,13 +171,13 @@ func divide(call *plan.Call) (Func, error) {
 }
 
 func divideWhole(call *plan.Call) (Func, error) {
-	run, err := operator{
+	run := operator{
 		byZero: diag.DivideByZero, decimals: atCommonScale((*big.Int).Quo),
 		integers: func(a, b int64) (int64, bool) { return a / b, a != math.MinInt64 || b != -1 },
-	}.bind(call)
+	}.plain(call)
 	a, b := call.Params[0], call.Params[1]
 	if a.Precision-a.Scale+b.Scale <= types.MaxPrecision {
-		return run, err
+		return run, nil
 	}
 	// The quotient of decimals must fit in a decimal before it wraps around to a bigint.
 	return func(args list) (value.Value, error) {
@@ -179,18 +189,18 @@ func divideWhole(call *plan.Call) (Func, error) {
 			}
 		}
 		return run(args)
-	}, err
+	}, nil
 }
 
-func remainder(call *plan.Call) (Func, error) {
+func remainder(call *plan.Call) (forms, error) {
 	return operator{
-		byZero: diag.RemainderByZero, floats: math.Mod, decimals: atCommonScale((*big.Int).Rem),
+		byZero: diag.RemainderByZero, floats: math.Mod, decimals: atCommonScale((*big.Int).Rem), short: decimalRemainder,
 		integers: func(a, b int64) (int64, bool) { return a % b, true },
 	}.bind(call)
 }
 
 // positiveRemainder adds the divisor to a negative remainder, so with a negative divisor it may stay negative.
-func positiveRemainder(call *plan.Call) (Func, error) {
+func positiveRemainder(call *plan.Call) (forms, error) {
 	return operator{
 		byZero: diag.RemainderByZero,
 		integers: func(a, b int64) (int64, bool) {

@@ -29,23 +29,19 @@ var calendarFields = map[string]func(time.Time) int{
 	"yearofweek": func(t time.Time) int { year, _ := t.ISOWeek(); return year },
 }
 
-func dateField(call *plan.Call) (Func, error) {
+func dateField(call *plan.Call) (forms, error) {
 	field := calendarFields[call.Function()]
 	return pure1(func(date int64) int64 { return int64(field(calendarOf(date))) })(call)
 }
 
-var clockField = checked1(func(call *plan.Call, ts int64) (value.Value, error) {
-	micros := value.FloorMod(value.ToWall(ts, clockOf(call)), value.MicrosPerDay)
-	switch call.Function() {
-	case "hour":
-		return micros / value.MicrosPerHour, nil
-	case "minute":
-		return micros / value.MicrosPerMinute % 60, nil
-	case "second":
-		return micros / value.MicrosPerSecond % 60, nil
+func clockField(call *plan.Call) (forms, error) {
+	zone, unit := clockOf(call), unitLengths[call.Function()]
+	sinceMidnight := func(ts int64) int64 { return value.FloorMod(value.ToWall(ts, zone), value.MicrosPerDay) }
+	if call.Result.Kind == types.KindDecimal {
+		return pure1(func(ts int64) *big.Int { return big.NewInt(sinceMidnight(ts) % value.MicrosPerMinute) })(call)
 	}
-	return big.NewInt(micros % value.MicrosPerMinute), nil
-})
+	return pure1(func(ts int64) int64 { return sinceMidnight(ts) / unit % 60 })(call)
+}
 
 var intervalField = checked2(func(call *plan.Call, field string, source value.Value) (value.Value, error) {
 	parts := asCalendarInterval(source, call.Params[1])
@@ -163,19 +159,20 @@ var truncateDate = checked2(func(call *plan.Call, date int64, name string) (valu
 	return nil, nil
 })
 
-var truncateTimestamp = prepared(0, func(call *plan.Call, name string) (Func, error) {
+var truncateTimestamp = preparedRows(0, func(call *plan.Call, name string) (RowFunc, error) {
 	unit, zone := TruncationUnit(call, name), zoneOf(call.Mode)
 	length := unitLengths[unit]
-	return func(args []value.Value) (value.Value, error) {
-		instant := args[1].(int64)
+	return func(r *Row) error {
+		instant := r.Int(1)
 		switch wall := value.ToWall(instant, zone); {
 		case unit == "":
-			return nil, nil
+			r.Out.Null()
 		case length == 0:
-			return value.FromWall(startOf(value.FloorDiv(wall, value.MicrosPerDay), unit)*value.MicrosPerDay, zone), nil
+			r.Out.Int(value.FromWall(startOf(value.FloorDiv(wall, value.MicrosPerDay), unit)*value.MicrosPerDay, zone))
 		default:
-			return atOffset(wall-value.FloorMod(wall, length), wall-instant, zone), nil
+			r.Out.Int(atOffset(wall-value.FloorMod(wall, length), wall-instant, zone))
 		}
+		return nil
 	}, nil
 })
 
@@ -238,10 +235,13 @@ func namedZone(id string) (*time.Location, error) {
 		WithHint("name a region such as America/Los_Angeles, or an offset such as +05:30")
 }
 
-func shiftingZone(shift func(int64, *time.Location) int64) binder {
-	return prepared(1, func(_ *plan.Call, id string) (Func, error) {
+func shiftingZone(shift func(int64, *time.Location) int64) rowBinder {
+	return preparedRows(1, func(_ *plan.Call, id string) (RowFunc, error) {
 		zone, err := namedZone(id)
-		return func(args []value.Value) (value.Value, error) { return shift(args[0].(int64), zone), nil }, err
+		return func(r *Row) error {
+			r.Out.Int(shift(r.Int(0), zone))
+			return nil
+		}, err
 	})
 }
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/hex"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -18,13 +17,12 @@ import (
 	"github.com/incql/incql/ir/value"
 )
 
-var toBase64 = pure1(func(data []byte) string {
+var toBase64 = appending(func(out, data []byte) []byte {
 	const lineBytes = 57
-	var lines []string
-	for line := range slices.Chunk(data, lineBytes) {
-		lines = append(lines, base64.StdEncoding.EncodeToString(line))
+	for ; len(data) > lineBytes; data = data[lineBytes:] {
+		out = append(base64.StdEncoding.AppendEncode(out, data[:lineBytes]), "\r\n"...)
 	}
-	return strings.Join(lines, "\r\n")
+	return base64.StdEncoding.AppendEncode(out, data)
 })
 
 var fromBase64 = checked1(func(_ *plan.Call, text string) (value.Value, error) {

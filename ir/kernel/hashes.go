@@ -11,40 +11,44 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
-	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/ir/value"
+	"github.com/incql/incql/ir/vector"
 )
 
 var (
-	md5Digest  = pure1(func(data []byte) string { sum := md5.Sum(data); return hex.EncodeToString(sum[:]) })
-	sha1Digest = pure1(func(data []byte) string { sum := sha1.Sum(data); return hex.EncodeToString(sum[:]) })
+	md5Digest  = appending(func(out, data []byte) []byte { sum := md5.Sum(data); return hex.AppendEncode(out, sum[:]) })
+	sha1Digest = appending(func(out, data []byte) []byte { sum := sha1.Sum(data); return hex.AppendEncode(out, sum[:]) })
 	checksum   = pure1(func(data []byte) int64 { return int64(crc32.ChecksumIEEE(data)) })
-	sha2Digest = pure2(func(data []byte, size int64) value.Value {
-		switch size {
-		case 224:
-			sum := sha256.Sum224(data)
-			return hex.EncodeToString(sum[:])
-		case 0, 256:
-			sum := sha256.Sum256(data)
-			return hex.EncodeToString(sum[:])
-		case 384:
-			sum := sha512.Sum384(data)
-			return hex.EncodeToString(sum[:])
-		case 512:
-			sum := sha512.Sum512(data)
-			return hex.EncodeToString(sum[:])
-		}
-		return nil
-	})
 
 	murmurHash = hashing(murmur3)
 	xxHash     = hashing(xxHash64)
 )
+
+func sha2Digest(*plan.Call) (RowFunc, error) {
+	return func(r *Row) error {
+		var sum []byte
+		switch data := r.Bytes(0); r.Int(1) {
+		case 224:
+			sum = new(sha256.Sum224(data))[:]
+		case 0, 256:
+			sum = new(sha256.Sum256(data))[:]
+		case 384:
+			sum = new(sha512.Sum384(data))[:]
+		case 512:
+			sum = new(sha512.Sum512(data))[:]
+		default:
+			r.Out.Null()
+			return nil
+		}
+		r.Out.EndText(hex.AppendEncode(r.Out.Texts(), sum))
+		return nil
+	}, nil
+}
 
 // murmur is MurmurHash3 as Spark has it: each byte after the last whole word is mixed in as a signed word of its own.
 func murmur(data []byte, hash uint32) uint32 {
@@ -85,14 +89,17 @@ func (h hasher) bytes(data []byte, seed int64) int64 {
 
 const hashSeed = 42
 
-func hashing(h hasher) binder {
-	return checked(func(call *plan.Call, args []value.Value) (value.Value, error) {
-		hash := int64(hashSeed)
-		for i, arg := range args {
-			hash = h.value(arg, call.Params[i], hash)
-		}
-		return hash, nil
-	})
+func hashing(h hasher) rowBinder {
+	return func(*plan.Call) (RowFunc, error) {
+		return func(r *Row) error {
+			hash := int64(hashSeed)
+			for i := range r.Args {
+				hash = h.value(&r.Args[i], r.At, hash)
+			}
+			r.Out.Int(hash)
+			return nil
+		}, nil
+	}
 }
 
 func (h hasher) word(n int64, size int, seed int64) int64 {
@@ -101,42 +108,41 @@ func (h hasher) word(n int64, size int, seed int64) int64 {
 	return h.bytes(data[:max(size, 32)/8], seed)
 }
 
-func (h hasher) value(v value.Value, t *types.Type, seed int64) int64 {
-	switch v := v.(type) {
-	case bool:
-		if v {
-			return h.word(1, 32, seed)
-		}
-		return h.word(0, 32, seed)
-	case int64:
-		if t.Kind == types.KindTime {
-			v *= 1000 // Spark holds nanoseconds
-		}
-		return h.word(v, value.Bits(t), seed)
-	case float64:
-		return h.word(canonicalBits(v, t), value.Bits(t), seed)
-	case *big.Int:
+func (h hasher) value(c *vector.Column, i int, seed int64) int64 {
+	if c.IsNull(i) {
+		return seed
+	}
+	switch t := c.Type; t.Kind {
+	case types.KindVoid, types.KindVariant:
+		return seed
+	case types.KindString, types.KindBinary:
+		return h.bytes(c.Bytes(i), seed)
+	case types.KindBoolean:
+		return h.word(c.Int(i), 32, seed)
+	case types.KindTime:
+		return h.word(c.Int(i)*1000, 64, seed) // Spark holds nanoseconds
+	case types.KindFloat, types.KindDouble:
+		return h.word(canonicalBits(c.Float(i), t), value.Bits(t), seed)
+	case types.KindDecimal:
 		if t.Precision <= 18 {
-			return h.word(v.Int64(), 64, seed)
+			return h.word(int64(c.Decimal(i).Low), 64, seed)
 		}
-		return h.bytes(twosComplement(v), seed)
-	case string:
-		return h.bytes(unsafe.Slice(unsafe.StringData(v), len(v)), seed) // a copy would cost more than the hash
-	case []byte:
-		return h.bytes(v, seed)
-	case value.Interval:
-		return h.word(int64(v.Months), 32, h.word(int64(v.Days), 32, h.word(v.Micros, 64, seed)))
-	case value.Map:
-		for i, key := range v.Keys {
-			seed = h.value(v.Values[i], t.Element, h.value(key, t.Key, seed))
-		}
-	case []value.Value:
-		for i, item := range v {
-			if t.Kind == types.KindStruct {
-				seed = h.value(item, t.Fields[i].Type, seed)
-			} else {
-				seed = h.value(item, t.Element, seed)
-			}
+		return h.bytes(twosComplement(c.Decimal(i).Big()), seed)
+	case types.KindCalendarInterval:
+		return h.word(c.Parts[0].Int(i), 32, h.word(c.Parts[1].Int(i), 32, h.word(c.Parts[2].Int(i), 64, seed)))
+	case types.KindStruct:
+		return h.parts(c, i, i+1, seed)
+	case types.KindArray, types.KindMap:
+		from, to := c.Span(i)
+		return h.parts(c, from, to, seed)
+	}
+	return h.word(c.Int(i), 8*c.Width, seed)
+}
+
+func (h hasher) parts(c *vector.Column, from, to int, seed int64) int64 {
+	for i := from; i < to; i++ {
+		for j := range c.Parts {
+			seed = h.value(&c.Parts[j], i, seed)
 		}
 	}
 	return seed

@@ -12,6 +12,7 @@ import (
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/ir/value"
+	"github.com/incql/incql/ir/vector"
 )
 
 // Sketch is HyperLogLog++ with 2^precision registers.
@@ -33,9 +34,14 @@ func SketchOf(call *plan.Call) Sketch {
 // rankBits is the low bits of a mark, which hold a rank.
 const rankBits = 6
 
-// Mark returns the register that a value falls into and the rank that it has there, as one number.
-func (s Sketch) Mark(v value.Value) int64 {
-	hash := uint64(xxHash64.value(v, s.of, hashSeed))
+// Mark gives the register that the one argument falls into and the rank that it has there, as one number.
+func (s Sketch) Mark(r *Row) error {
+	r.Out.Int(s.mark(&r.Args[0], r.At))
+	return nil
+}
+
+func (s Sketch) mark(c *vector.Column, i int) int64 {
+	hash := uint64(xxHash64.value(c, i, hashSeed))
 	return int64(hash>>(64-s.Precision))<<rankBits | int64(bits.LeadingZeros64(hash<<s.Precision|1<<(s.Precision-1))+1)
 }
 
@@ -66,9 +72,9 @@ func (s Sketch) Estimate(marks []value.Value) int64 {
 func distinctEstimate(call *plan.Call) (Func, error) {
 	s := SketchOf(call)
 	return func(args list) (value.Value, error) {
-		marks := slices.Clone(args[0].(list))
-		for i, v := range marks {
-			marks[i] = s.Mark(v)
+		marks, values := make(list, len(args[0].(list))), vector.Constant(args[0], types.Array(s.of, false))
+		for i := range marks {
+			marks[i] = s.mark(&values.Parts[0], i)
 		}
 		return s.Estimate(marks), nil
 	}, nil

@@ -1,35 +1,24 @@
 package kernel
 
 import (
-	"slices"
-
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/text/jsontext"
 	"github.com/incql/incql/ir/value"
 )
 
-var jsonAtPath = prepared(1, func(_ *plan.Call, text string) (Func, error) {
+var jsonAtPath = preparedRows(1, func(_ *plan.Call, text string) (RowFunc, error) {
 	path, valid := jsontext.ParsePath(text)
-	return func(args []value.Value) (value.Value, error) {
-		if root, ok := jsontext.Parse(args[0].(string)); ok && valid {
-			return orNull(path.Pick(root)), nil
+	return func(r *Row) error {
+		if found, ok := path.In(r.Text(0)); ok && valid {
+			r.Out.Text(found)
+		} else {
+			r.Out.Null()
 		}
-		return nil, nil
+		return nil
 	}, nil
 })
 
-var jsonMember = pure2(func(text, key string) value.Value {
-	root, ok := jsontext.Parse(text)
-	if !ok || root.Kind != jsontext.Object {
-		return nil
-	}
-	for _, item := range slices.Backward(root.Items) {
-		if item.Key == key && item.Kind != jsontext.Null {
-			return orNull(jsontext.Path{}.Pick(item))
-		}
-	}
-	return nil
-})
+var jsonMember = pure2(func(text, key string) value.Value { return orNull(jsontext.Member(text, key)) })
 
 var jsonArrayLength = pure1(func(text string) value.Value {
 	root, ok := jsontext.Parse(text)

@@ -1,5 +1,5 @@
-// Package kernel evaluates Spark's functions on single values. A kernel folds constants during analysis,
-// and runs inside an engine that has no faithful spelling of the function.
+// Package kernel evaluates Spark's functions on single values and on columns. A kernel folds constants during
+// analysis, and runs inside an engine that has no faithful spelling of the function.
 package kernel
 
 import (
@@ -10,36 +10,86 @@ import (
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/function"
 	"github.com/incql/incql/ir/plan"
-	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/ir/value"
 )
 
 // Func evaluates one call on one row. It is safe for concurrent use, changes no argument, and does not keep the slice.
 type Func func(args []value.Value) (value.Value, error)
 
-// binder makes the Func of a call, whose arguments have the types in Params. It may prepare literal arguments.
-type binder func(*plan.Call) (Func, error)
+// forms is a kernel in the one form that it is written in, or in both.
+type forms struct {
+	boxed Func
+	rows  RowFunc
+}
 
-// slowBinder is the binder of a signature that is slow. Its Func gives up soon after ctx ends.
-type slowBinder func(ctx context.Context, call *plan.Call) (Func, error)
+func (f forms) unboxed() RowFunc {
+	if f.rows == nil {
+		return rowsOf(f.boxed)
+	}
+	return f.rows
+}
+
+// A binder makes the kernel of a call, whose arguments have the types in Params. It may prepare literal arguments.
+// The kernel of a signature that is slow gives up soon after ctx ends.
+type (
+	binder        = func(*plan.Call) (forms, error)
+	boxedBinder   = func(*plan.Call) (Func, error)
+	rowBinder     = func(*plan.Call) (RowFunc, error)
+	slowBinder    = func(ctx context.Context, call *plan.Call) (Func, error)
+	slowRowBinder = func(ctx context.Context, call *plan.Call) (RowFunc, error)
+
+	// anyBinder is what the generated tables make of each of them.
+	anyBinder func(ctx context.Context, call *plan.Call) (forms, error)
+)
+
+func ofBinder[B binder | boxedBinder | rowBinder](bind B) anyBinder {
+	return func(_ context.Context, call *plan.Call) (f forms, err error) {
+		switch bind := any(bind).(type) {
+		case binder:
+			f, err = bind(call)
+		case boxedBinder:
+			f.boxed, err = bind(call)
+		case rowBinder:
+			f.rows, err = bind(call)
+		}
+		return f, err
+	}
+}
+
+func ofSlowBinder[B slowBinder | slowRowBinder](bind B) anyBinder {
+	return func(ctx context.Context, call *plan.Call) (f forms, err error) {
+		switch bind := any(bind).(type) {
+		case slowBinder:
+			f.boxed, err = bind(ctx, call)
+		case slowRowBinder:
+			f.rows, err = bind(ctx, call)
+		}
+		return f, err
+	}
+}
+
+func formsOf(ctx context.Context, call *plan.Call) (_ forms, exists bool, _ error) {
+	bind := kernels(call.Signature.Kernel)
+	if bind == nil {
+		if bind = slowKernels(call.Signature.Kernel); bind == nil {
+			return forms{}, false, nil
+		}
+	}
+	f, err := bind(ctx, call)
+	return f, err == nil && (f.boxed != nil || f.rows != nil), err
+}
 
 // Bind returns the call's kernel, or nil if its signature has none. Unless the signature sees nulls, a null
 // argument gives null. In try mode, so does an error. The kernel keeps to the budget, and stops when ctx ends.
 func Bind(ctx context.Context, call *plan.Call) (Func, error) {
-	bind := kernels(call.Signature.Kernel)
-	if slow := slowKernels(call.Signature.Kernel); slow != nil {
-		bind = func(call *plan.Call) (Func, error) { return slow(ctx, call) }
-	}
-	if bind == nil {
-		return nil, nil
-	}
-	run, err := bind(call)
-	if err != nil || run == nil {
+	f, exists, err := formsOf(ctx, call)
+	if !exists {
 		return nil, err
 	}
-	run = budgeted(ctx, call, run)
-	strict := !call.Signature.Is(function.SeesNulls)
-	quiet := call.Signature.Is(function.Try) || call.Mode.Errors == plan.Try
+	if f.boxed == nil {
+		f.boxed = funcOf(call, f.rows)
+	}
+	run, strict, quiet := budgeted(ctx, call, f.boxed), isStrict(call), isQuiet(call)
 	return func(args []value.Value) (value.Value, error) {
 		if strict && slices.ContainsFunc(args, isNull) {
 			return nil, nil
@@ -48,33 +98,31 @@ func Bind(ctx context.Context, call *plan.Call) (Func, error) {
 		switch {
 		case err == nil:
 			return result, nil
-		case quiet && ctx.Err() == nil && !diag.From(err).IsRefusal():
+		case quiet && isForgiven(ctx, err):
 			return nil, nil
 		}
 		return nil, err
 	}, nil
 }
 
-// Cast returns the conversion between two types under a mode. It takes null to null.
-func Cast(from, to *types.Type, mode *plan.Mode) func(value.Value) (value.Value, error) {
-	convert := value.Casting{
-		Legacy: mode.Errors == plan.Legacy, Try: mode.Errors == plan.Try, Zone: zoneOf(mode),
-	}.Cast(from, to)
-	if mode.LegacyTime && from.Kind == types.KindDate && to.Kind == types.KindString {
-		return legacyDateText(convert)
+// BindVector is Bind for an engine.
+func BindVector(ctx context.Context, call *plan.Call) (*Vector, error) {
+	f, exists, err := formsOf(ctx, call)
+	if !exists {
+		return nil, err
 	}
-	if !mode.Storing {
-		return convert
-	}
-	return func(v value.Value) (value.Value, error) {
-		result, err := convert(v)
-		if err != nil &&
-			(diag.From(err).Code == diag.CastOverflow || diag.From(err).Code == diag.NumericValueOutOfRangeWithSuggestion) {
-			err = diag.New(diag.CastOverflowInTableInsert, "the value %s does not fit a column of the type %s",
-				value.Describe(v, from), to.SQL())
-		}
-		return result, err
-	}
+	return &Vector{Run: budgetedRows(ctx, call, f), Strict: isStrict(call), Quiet: isQuiet(call)}, nil
+}
+
+func isStrict(call *plan.Call) bool { return !call.Signature.Is(function.SeesNulls) }
+
+func isQuiet(call *plan.Call) bool {
+	return call.Signature.Is(function.Try) || call.Mode.Errors == plan.Try
+}
+
+// isForgiven reports whether try mode gives null for an error.
+func isForgiven(ctx context.Context, err error) bool {
+	return ctx.Err() == nil && !diag.From(err).IsRefusal()
 }
 
 func zoneOf(mode *plan.Mode) *time.Location {

@@ -2,446 +2,446 @@
 
 package kernel
 
-func kernels(name string) binder {
+func kernels(name string) anyBinder {
 	switch name {
 	case "absolute":
-		return absolute
+		return ofBinder(absolute)
 	case "accountName":
-		return accountName
+		return ofBinder(accountName)
 	case "add":
-		return add
+		return ofBinder(add)
 	case "addMonths":
-		return addMonths
+		return ofBinder(addMonths)
 	case "addUnits":
-		return addUnits
+		return ofBinder(addUnits)
 	case "afterEpoch":
-		return afterEpoch
+		return ofBinder(afterEpoch)
 	case "allModes":
-		return allModes
+		return ofBinder(allModes)
 	case "angle":
-		return angle
+		return ofBinder(angle)
 	case "appendItem":
-		return appendItem
+		return ofBinder(appendItem)
 	case "approximatePercentile":
-		return approximatePercentile
+		return ofBinder(approximatePercentile)
 	case "arrayContains":
-		return arrayContains
+		return ofBinder(arrayContains)
 	case "arrayDifference":
-		return arrayDifference
+		return ofBinder(arrayDifference)
 	case "arrayIntersection":
-		return arrayIntersection
+		return ofBinder(arrayIntersection)
 	case "arrayItem":
-		return arrayItem
+		return ofBinder(arrayItem)
 	case "arrayUnion":
-		return arrayUnion
+		return ofBinder(arrayUnion)
 	case "arraysOverlap":
-		return arraysOverlap
+		return ofBinder(arraysOverlap)
 	case "averageDecimals":
-		return averageDecimals
+		return ofBinder(averageDecimals)
 	case "binaryDigits":
-		return binaryDigits
+		return ofBinder(binaryDigits)
 	case "binarySearch":
-		return binarySearch
+		return ofBinder(binarySearch)
 	case "bitAnd":
-		return bitAnd
+		return ofBinder(bitAnd)
 	case "bitCount":
-		return bitCount
+		return ofBinder(bitCount)
 	case "bitGet":
-		return bitGet
+		return ofBinder(bitGet)
 	case "bitNot":
-		return bitNot
+		return ofBinder(bitNot)
 	case "bitOr":
-		return bitOr
+		return ofBinder(bitOr)
 	case "bitXor":
-		return bitXor
+		return ofBinder(bitXor)
 	case "bitmapConstruct":
-		return bitmapConstruct
+		return ofBinder(bitmapConstruct)
 	case "bitmapCount":
-		return bitmapCount
+		return ofBinder(bitmapCount)
 	case "bitmapIntersection":
-		return bitmapIntersection
+		return ofBinder(bitmapIntersection)
 	case "bitmapUnion":
-		return bitmapUnion
+		return ofBinder(bitmapUnion)
 	case "byteCount":
-		return byteCount
+		return ofBinder(byteCount)
 	case "character":
-		return character
+		return ofBinder(character)
 	case "checksum":
-		return checksum
+		return ofBinder(checksum)
 	case "choice":
-		return choice
+		return ofBinder(choice)
 	case "clockField":
-		return clockField
+		return ofBinder(clockField)
 	case "collectionSize":
-		return collectionSize
+		return ofBinder(collectionSize)
 	case "commonVariantSchema":
-		return commonVariantSchema
+		return ofBinder(commonVariantSchema)
 	case "compactArray":
-		return compactArray
+		return ofBinder(compactArray)
 	case "comparableItems":
-		return comparableItems
+		return ofBinder(comparableItems)
 	case "concatMaps":
-		return concatMaps
+		return ofBinder(concatMaps)
 	case "concatenate":
-		return concatenate
+		return ofBinder(concatenate)
 	case "containsPart":
-		return containsPart
+		return ofBinder(containsPart)
 	case "convertBase":
-		return convertBase
+		return ofBinder(convertBase)
 	case "convertZone":
-		return convertZone
+		return ofBinder(convertZone)
 	case "countRows":
-		return countRows
+		return ofBinder(countRows)
 	case "csvSchema":
-		return csvSchema
+		return ofBinder(csvSchema)
 	case "dateField":
-		return dateField
+		return ofBinder(dateField)
 	case "daysBetween":
-		return daysBetween
+		return ofBinder(daysBetween)
 	case "decimalLog":
-		return decimalLog
+		return ofBinder(decimalLog)
 	case "decodeText":
-		return decodeText
+		return ofBinder(decodeText)
 	case "decodeURL":
-		return decodeURL
+		return ofBinder(decodeURL)
 	case "decrypt":
-		return decrypt
+		return ofBinder(decrypt)
 	case "distinctEstimate":
-		return distinctEstimate
+		return ofBinder(distinctEstimate)
 	case "distinctItems":
-		return distinctItems
+		return ofBinder(distinctItems)
 	case "distinctValues":
-		return distinctValues
+		return ofBinder(distinctValues)
 	case "divide":
-		return divide
+		return ofBinder(divide)
 	case "divideWhole":
-		return divideWhole
+		return ofBinder(divideWhole)
 	case "drawNormal":
-		return drawNormal
+		return ofBinder(drawNormal)
 	case "drawText":
-		return drawText
+		return ofBinder(drawText)
 	case "drawUUID":
-		return drawUUID
+		return ofBinder(drawUUID)
 	case "drawUniform":
-		return drawUniform
+		return ofBinder(drawUniform)
 	case "elementAt":
-		return elementAt
+		return ofBinder(elementAt)
 	case "encodeText":
-		return encodeText
+		return ofBinder(encodeText)
 	case "encodeURL":
-		return encodeURL
+		return ofBinder(encodeURL)
 	case "encrypt":
-		return encrypt
+		return ofBinder(encrypt)
 	case "endsWith":
-		return endsWith
+		return ofBinder(endsWith)
 	case "equal":
-		return equal
+		return ofBinder(equal)
 	case "factorial":
-		return factorial
+		return ofBinder(factorial)
 	case "findInSet":
-		return findInSet
+		return ofBinder(findInSet)
 	case "firstCodePoint":
-		return firstCodePoint
+		return ofBinder(firstCodePoint)
 	case "fitText":
-		return fitText
+		return ofBinder(fitText)
 	case "flattenArrays":
-		return flattenArrays
+		return ofBinder(flattenArrays)
 	case "formatNumber":
-		return formatNumber
+		return ofBinder(formatNumber)
 	case "formatString":
-		return formatString
+		return ofBinder(formatString)
 	case "formatTime":
-		return formatTime
+		return ofBinder(formatTime)
 	case "frequentItems":
-		return frequentItems
+		return ofBinder(frequentItems)
 	case "fromBase64":
-		return fromBase64
+		return ofBinder(fromBase64)
 	case "fromCSV":
-		return fromCSV
+		return ofBinder(fromCSV)
 	case "fromHex":
-		return fromHex
+		return ofBinder(fromHex)
 	case "fromJSON":
-		return fromJSON
+		return ofBinder(fromJSON)
 	case "fromUTC":
-		return fromUTC
+		return ofBinder(fromUTC)
 	case "fromXML":
-		return fromXML
+		return ofBinder(fromXML)
 	case "greater":
-		return greater
+		return ofBinder(greater)
 	case "greaterOrEqual":
-		return greaterOrEqual
+		return ofBinder(greaterOrEqual)
 	case "greatest":
-		return greatest
+		return ofBinder(greatest)
 	case "greatestItem":
-		return greatestItem
+		return ofBinder(greatestItem)
 	case "hexDigits":
-		return hexDigits
+		return ofBinder(hexDigits)
 	case "hypotenuse":
-		return hypotenuse
+		return ofBinder(hypotenuse)
 	case "inList":
-		return inList
+		return ofBinder(inList)
 	case "insertItem":
-		return insertItem
+		return ofBinder(insertItem)
 	case "intervalField":
-		return intervalField
+		return ofBinder(intervalField)
 	case "isMissing":
-		return isMissing
+		return ofBinder(isMissing)
 	case "isNaN":
-		return isNaN
+		return ofBinder(isNaN)
 	case "isPresent":
-		return isPresent
+		return ofBinder(isPresent)
 	case "isValidText":
-		return isValidText
+		return ofBinder(isValidText)
 	case "isVariantNull":
-		return isVariantNull
+		return ofBinder(isVariantNull)
 	case "itemOrNull":
-		return itemOrNull
+		return ofBinder(itemOrNull)
 	case "itemPosition":
-		return itemPosition
+		return ofBinder(itemPosition)
 	case "joinArray":
-		return joinArray
+		return ofBinder(joinArray)
 	case "joinBinaries":
-		return joinBinaries
+		return ofBinder(joinBinaries)
 	case "joinStrings":
-		return joinStrings
+		return ofBinder(joinStrings)
 	case "jsonArrayLength":
-		return jsonArrayLength
+		return ofBinder(jsonArrayLength)
 	case "jsonAtPath":
-		return jsonAtPath
+		return ofBinder(jsonAtPath)
 	case "jsonMember":
-		return jsonMember
+		return ofBinder(jsonMember)
 	case "jsonObjectKeys":
-		return jsonObjectKeys
+		return ofBinder(jsonObjectKeys)
 	case "jsonSchema":
-		return jsonSchema
+		return ofBinder(jsonSchema)
 	case "kurtosis":
-		return kurtosis
+		return ofBinder(kurtosis)
 	case "lastDay":
-		return lastDay
+		return ofBinder(lastDay)
 	case "least":
-		return least
+		return ofBinder(least)
 	case "leastItem":
-		return leastItem
+		return ofBinder(leastItem)
 	case "lengthOf":
-		return lengthOf
+		return ofBinder(lengthOf)
 	case "less":
-		return less
+		return ofBinder(less)
 	case "lessOrEqual":
-		return lessOrEqual
+		return ofBinder(lessOrEqual)
 	case "listOf":
-		return listOf
+		return ofBinder(listOf)
 	case "locate":
-		return locate
+		return ofBinder(locate)
 	case "logOfOnePlus":
-		return logOfOnePlus
+		return ofBinder(logOfOnePlus)
 	case "logToBase":
-		return logToBase
+		return ofBinder(logToBase)
 	case "lowerCase":
-		return lowerCase
+		return ofBinder(lowerCase)
 	case "luhnCheck":
-		return luhnCheck
+		return ofBinder(luhnCheck)
 	case "makeDate":
-		return makeDate
+		return ofBinder(makeDate)
 	case "makeDayTime":
-		return makeDayTime
+		return ofBinder(makeDayTime)
 	case "makeInterval":
-		return makeInterval
+		return ofBinder(makeInterval)
 	case "makeTimestamp":
-		return makeTimestamp
+		return ofBinder(makeTimestamp)
 	case "makeValidText":
-		return makeValidText
+		return ofBinder(makeValidText)
 	case "makeYearMonth":
-		return makeYearMonth
+		return ofBinder(makeYearMonth)
 	case "mapEntries":
-		return mapEntries
+		return ofBinder(mapEntries)
 	case "mapKeys":
-		return mapKeys
+		return ofBinder(mapKeys)
 	case "mapOf":
-		return mapOf
+		return ofBinder(mapOf)
 	case "mapOfArrays":
-		return mapOfArrays
+		return ofBinder(mapOfArrays)
 	case "mapOfEntries":
-		return mapOfEntries
+		return ofBinder(mapOfEntries)
 	case "mapValue":
-		return mapValue
+		return ofBinder(mapValue)
 	case "mapValues":
-		return mapValues
+		return ofBinder(mapValues)
 	case "mask":
-		return mask
+		return ofBinder(mask)
 	case "md5Digest":
-		return md5Digest
+		return ofBinder(md5Digest)
 	case "monthsBetween":
-		return monthsBetween
+		return ofBinder(monthsBetween)
 	case "mostFrequent":
-		return mostFrequent
+		return ofBinder(mostFrequent)
 	case "multiply":
-		return multiply
+		return ofBinder(multiply)
 	case "murmurHash":
-		return murmurHash
+		return ofBinder(murmurHash)
 	case "naturalLog":
-		return naturalLog
+		return ofBinder(naturalLog)
 	case "negate":
-		return negate
+		return ofBinder(negate)
 	case "nextDay":
-		return nextDay
+		return ofBinder(nextDay)
 	case "not":
-		return not
+		return ofBinder(not)
 	case "nullRuns":
-		return nullRuns
+		return ofBinder(nullRuns)
 	case "overlay":
-		return overlay
+		return ofBinder(overlay)
 	case "padding":
-		return padding
+		return ofBinder(padding)
 	case "pandasProduct":
-		return pandasProduct
+		return ofBinder(pandasProduct)
 	case "parseNumber":
-		return parseNumber
+		return ofBinder(parseNumber)
 	case "parseTime":
-		return parseTime
+		return ofBinder(parseTime)
 	case "parseVariant":
-		return parseVariant
+		return ofBinder(parseVariant)
 	case "percentile":
-		return percentile
+		return ofBinder(percentile)
 	case "positionOf":
-		return positionOf
+		return ofBinder(positionOf)
 	case "positiveRemainder":
-		return positiveRemainder
+		return ofBinder(positiveRemainder)
 	case "power":
-		return power
+		return ofBinder(power)
 	case "prependItem":
-		return prependItem
+		return ofBinder(prependItem)
 	case "printNumber":
-		return printNumber
+		return ofBinder(printNumber)
 	case "productOf":
-		return productOf
+		return ofBinder(productOf)
 	case "raiseError":
-		return raiseError
+		return ofBinder(raiseError)
 	case "realFunction":
-		return realFunction
+		return ofBinder(realFunction)
 	case "remainder":
-		return remainder
+		return ofBinder(remainder)
 	case "removeItem":
-		return removeItem
+		return ofBinder(removeItem)
 	case "repeatItem":
-		return repeatItem
+		return ofBinder(repeatItem)
 	case "repeatText":
-		return repeatText
+		return ofBinder(repeatText)
 	case "replaceText":
-		return replaceText
+		return ofBinder(replaceText)
 	case "reversed":
-		return reversed
+		return ofBinder(reversed)
 	case "roundDown":
-		return roundDown
+		return ofBinder(roundDown)
 	case "roundHalfEven":
-		return roundHalfEven
+		return ofBinder(roundHalfEven)
 	case "roundHalfUp":
-		return roundHalfUp
+		return ofBinder(roundHalfUp)
 	case "roundRobinStart":
-		return roundRobinStart
+		return ofBinder(roundRobinStart)
 	case "roundUp":
-		return roundUp
+		return ofBinder(roundUp)
 	case "sameNumber":
-		return sameNumber
+		return ofBinder(sameNumber)
 	case "sampleKurtosis":
-		return sampleKurtosis
+		return ofBinder(sampleKurtosis)
 	case "sampleSkewness":
-		return sampleSkewness
+		return ofBinder(sampleSkewness)
 	case "sequenceOf":
-		return sequenceOf
+		return ofBinder(sequenceOf)
 	case "sha1Digest":
-		return sha1Digest
+		return ofBinder(sha1Digest)
 	case "sha2Digest":
-		return sha2Digest
+		return ofBinder(sha2Digest)
 	case "shiftLeft":
-		return shiftLeft
+		return ofBinder(shiftLeft)
 	case "shiftRight":
-		return shiftRight
+		return ofBinder(shiftRight)
 	case "shiftRightUnsigned":
-		return shiftRightUnsigned
+		return ofBinder(shiftRightUnsigned)
 	case "shuffleArray":
-		return shuffleArray
+		return ofBinder(shuffleArray)
 	case "sinceEpoch":
-		return sinceEpoch
+		return ofBinder(sinceEpoch)
 	case "skewness":
-		return skewness
+		return ofBinder(skewness)
 	case "sliceArray":
-		return sliceArray
+		return ofBinder(sliceArray)
 	case "sortArray":
-		return sortArray
+		return ofBinder(sortArray)
 	case "sortByVerdicts":
-		return sortByVerdicts
+		return ofBinder(sortByVerdicts)
 	case "sortNullsLast":
-		return sortNullsLast
+		return ofBinder(sortNullsLast)
 	case "sortedMaps":
-		return sortedMaps
+		return ofBinder(sortedMaps)
 	case "soundex":
-		return soundex
+		return ofBinder(soundex)
 	case "splitPart":
-		return splitPart
+		return ofBinder(splitPart)
 	case "startsWith":
-		return startsWith
+		return ofBinder(startsWith)
 	case "substring":
-		return substring
+		return ofBinder(substring)
 	case "subtract":
-		return subtract
+		return ofBinder(subtract)
 	case "sumDecimals":
-		return sumDecimals
+		return ofBinder(sumDecimals)
 	case "timeBuckets":
-		return timeBuckets
+		return ofBinder(timeBuckets)
 	case "titleCase":
-		return titleCase
+		return ofBinder(titleCase)
 	case "toBase64":
-		return toBase64
+		return ofBinder(toBase64)
 	case "toBinary":
-		return toBinary
+		return ofBinder(toBinary)
 	case "toCSV":
-		return toCSV
+		return ofBinder(toCSV)
 	case "toJSON":
-		return toJSON
+		return ofBinder(toJSON)
 	case "toUTC":
-		return toUTC
+		return ofBinder(toUTC)
 	case "toVariant":
-		return toVariant
+		return ofBinder(toVariant)
 	case "toXML":
-		return toXML
+		return ofBinder(toXML)
 	case "topCounts":
-		return topCounts
+		return ofBinder(topCounts)
 	case "topValues":
-		return topValues
+		return ofBinder(topValues)
 	case "translateText":
-		return translateText
+		return ofBinder(translateText)
 	case "trimming":
-		return trimming
+		return ofBinder(trimming)
 	case "truncateDate":
-		return truncateDate
+		return ofBinder(truncateDate)
 	case "truncateTimestamp":
-		return truncateTimestamp
+		return ofBinder(truncateTimestamp)
 	case "unitsBetween":
-		return unitsBetween
+		return ofBinder(unitsBetween)
 	case "upperCase":
-		return upperCase
+		return ofBinder(upperCase)
 	case "validText":
-		return validText
+		return ofBinder(validText)
 	case "valueAtExtreme":
-		return valueAtExtreme
+		return ofBinder(valueAtExtreme)
 	case "variantAtPath":
-		return variantAtPath
+		return ofBinder(variantAtPath)
 	case "variantItems":
-		return variantItems
+		return ofBinder(variantItems)
 	case "variantSchema":
-		return variantSchema
+		return ofBinder(variantSchema)
 	case "wallSeconds":
-		return wallSeconds
+		return ofBinder(wallSeconds)
 	case "weightedMeans":
-		return weightedMeans
+		return ofBinder(weightedMeans)
 	case "widthBucket":
-		return widthBucket
+		return ofBinder(widthBucket)
 	case "xmlSchema":
-		return xmlSchema
+		return ofBinder(xmlSchema)
 	case "xxHash":
-		return xxHash
+		return ofBinder(xxHash)
 	case "zipArrays":
-		return zipArrays
+		return ofBinder(zipArrays)
 	}
 	return nil
 }

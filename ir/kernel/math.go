@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 )
 
 // realFunction is each function from one double to a double, by its name.
-func realFunction(call *plan.Call) (Func, error) {
+func realFunction(call *plan.Call) (forms, error) {
 	return pure1(map[string]func(float64) float64{
 		"sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "asin": math.Asin, "acos": math.Acos, "atan": math.Atan,
 		"sinh": strictSinh, "cosh": strictCosh, "tanh": strictTanh,
@@ -92,6 +93,10 @@ var factorial = pure1(func(n int64) value.Value {
 
 // rounder rounds to the digits in the second argument, or to a whole number.
 func rounder(rounding value.Rounding) binder {
+	return shortened(roundAny(rounding), func(call *plan.Call) Shortcut { return roundingShortcut(call, rounding) })
+}
+
+func roundAny(rounding value.Rounding) boxedBinder {
 	return checked(func(call *plan.Call, args []value.Value) (value.Value, error) {
 		digits := 0
 		if len(args) > 1 {
@@ -162,15 +167,23 @@ func asDouble(v value.Value) float64 {
 
 var binaryDigits = pure1(func(n int64) string { return strconv.FormatUint(uint64(n), 2) })
 
-var hexDigits = pure1(func(v value.Value) string {
-	switch v := v.(type) {
-	case int64:
-		return strings.ToUpper(strconv.FormatUint(uint64(v), 16))
-	case string:
-		return strings.ToUpper(hex.EncodeToString([]byte(v)))
+func hexDigits(call *plan.Call) (RowFunc, error) {
+	const digits = "0123456789ABCDEF"
+	if !isText(call.Params[0]) {
+		return func(r *Row) error {
+			r.Out.Text(strings.ToUpper(strconv.FormatUint(uint64(r.Int(0)), 16)))
+			return nil
+		}, nil
 	}
-	return strings.ToUpper(hex.EncodeToString(v.([]byte)))
-})
+	return func(r *Row) error {
+		out := slices.Grow(r.Out.Texts(), 2*len(r.Bytes(0)))
+		for _, b := range r.Bytes(0) {
+			out = append(out, digits[b>>4], digits[b&15])
+		}
+		r.Out.EndText(out)
+		return nil
+	}, nil
+}
 
 var fromHex = pure1(func(digits string) value.Value {
 	bytes, err := hex.DecodeString(strings.Repeat("0", len(digits)%2) + digits)

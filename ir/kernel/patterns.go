@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/incql/incql/ir/budget"
 	"github.com/incql/incql/ir/diag"
@@ -83,9 +84,9 @@ func searching(
 	})
 }
 
-var regexpMatches = preparedSlow(1, func(ctx context.Context, _ *plan.Call, source string) (Func, error) {
+var regexpMatches = preparedSlowRows(1, func(ctx context.Context, source string) (RowFunc, error) {
 	p, err := regex.Compile(source)
-	return func(args []value.Value) (value.Value, error) { return p.Matches(ctx, args[0].(string)) }, err
+	return func(r *Row) error { return r.give(p.Matches(ctx, r.Text(0))) }, err
 })
 
 // groupOfEach checks the group's number only if there is a match, as Spark does.
@@ -177,8 +178,8 @@ var regexpSplit = preparedSlow(1, func(ctx context.Context, _ *plan.Call, source
 
 // splitAt makes no part of an empty match at the start, nor of one at the end if the pattern itself is empty.
 func splitAt(ctx context.Context, p *regex.Pattern, source, str string, limit int) (parts []value.Value, err error) {
-	if source == "" && str != "" {
-		for _, part := range strings.SplitN(str, "", cmp.Or(limit, -1)) {
+	if source == "" && str != "" || p.Literal != "" && p.Unfit == "" && utf8.ValidString(p.Literal) {
+		for _, part := range strings.SplitN(str, p.Literal, cmp.Or(limit, -1)) {
 			parts = append(parts, part)
 		}
 		return parts, nil

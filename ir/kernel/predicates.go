@@ -9,7 +9,7 @@ import (
 	"github.com/incql/incql/ir/value"
 )
 
-func comparison(holds func(order int) bool) binder {
+func comparison(holds func(order int) bool) boxedBinder {
 	return always(func(args []value.Value) (value.Value, error) { return holds(value.Compare(args[0], args[1])), nil })
 }
 

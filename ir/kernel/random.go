@@ -49,7 +49,7 @@ func seeded[G any](at int, seed int64, start func(int64) *G, draw func(*G, list)
 }
 
 // drawing binds a function that takes the argument `seed`, or else a random one.
-func drawing[G any](start func(int64) *G, draw func(*G, list) (value.Value, error)) binder {
+func drawing[G any](start func(int64) *G, draw func(*G, list) (value.Value, error)) boxedBinder {
 	return func(call *plan.Call) (Func, error) {
 		return seeded(call.Signature.ParamIndex("seed"), rand.Int64(), start, draw), nil
 	}

@@ -11,26 +11,47 @@ import (
 	"github.com/incql/incql/ir/value"
 )
 
-// withOptions adapts a function of one value under the options of a reader or a writer, which raise their diagnostics
-// by panicking.
-func withOptions(prepare func(call *plan.Call, o records.Options) func(value.Value) value.Value) binder {
+// optionsOf returns the options of a reader or a writer. Like those, it raises its diagnostics by panicking.
+func optionsOf(call *plan.Call) records.Options {
+	given, _ := constantOf(call.Arg("options")).(value.Map)
+	o := records.Options{}
+	for i, key := range given.Keys {
+		text, ok := given.Values[i].(string)
+		if !ok {
+			panic(diag.New(diag.InvalidOption, "the option %s of %s cannot be null", key, call.Name))
+		}
+		o[key.(string)] = text
+	}
+	o.SetLegacyTime(call.Mode.LegacyTime)
+	o.CheckFlags(call.Function()[strings.LastIndex(call.Function(), "_")+1:])
+	return o
+}
+
+// withOptions adapts a function of one value under the options of a reader or a writer.
+func withOptions(prepare func(call *plan.Call, o records.Options) func(value.Value) value.Value) boxedBinder {
 	return func(call *plan.Call) (_ Func, err error) {
 		defer diag.Catch(&err)
-		given, _ := constantOf(call.Arg("options")).(value.Map)
-		o := records.Options{}
-		for i, key := range given.Keys {
-			text, ok := given.Values[i].(string)
-			if !ok {
-				return nil, diag.New(diag.InvalidOption, "the option %s of %s cannot be null", key, call.Name)
-			}
-			o[key.(string)] = text
-		}
-		o.SetLegacyTime(call.Mode.LegacyTime)
-		o.CheckFlags(call.Function()[strings.LastIndex(call.Function(), "_")+1:])
-		run := prepare(call, o)
+		run := prepare(call, optionsOf(call))
 		return func(args list) (_ value.Value, err error) {
 			defer diag.Catch(&err)
 			return run(args[0]), nil
+		}, nil
+	}
+}
+
+// writing adapts the writer of a format. Where that writes nothing, the result is null.
+func writing(prepare func(o records.Options, t *types.Type, sessionZone string) records.Writer) rowBinder {
+	return func(call *plan.Call) (_ RowFunc, err error) {
+		defer diag.Catch(&err)
+		write := prepare(optionsOf(call), call.Params[0], call.Mode.TimeZone)
+		return func(r *Row) (err error) {
+			defer diag.Catch(&err)
+			if out := write(r.Out.Texts(), &r.Args[0], r.At); len(out) > len(r.Out.Texts()) {
+				r.Out.EndText(out)
+			} else {
+				r.Out.Null()
+			}
+			return nil
 		}, nil
 	}
 }
@@ -76,7 +97,16 @@ func readRecords(
 	}
 }
 
-var fromJSON = withOptions(func(call *plan.Call, o records.Options) func(value.Value) value.Value {
+var fromJSON = shortened(fromAnyJSON, func(call *plan.Call) Shortcut {
+	o, t := optionsOf(call), call.Result
+	if !t.IsNested() || slices.ContainsFunc(t.Fields, func(f types.Field) bool { return f.Name == o.CorruptColumn() }) {
+		return nil
+	}
+	read := records.NewJSON(o, call.Mode.TimeZone).Shortcut(t)
+	return func(r *Row) bool { return read(r.Text(0), r.Out) }
+})
+
+var fromAnyJSON = withOptions(func(call *plan.Call, o records.Options) func(value.Value) value.Value {
 	format := records.NewJSON(o, call.Mode.TimeZone)
 	return readRecords(call, o, func(t *types.Type) recordReader {
 		if t.Kind == types.KindVariant {
@@ -95,10 +125,7 @@ var fromJSON = withOptions(func(call *plan.Call, o records.Options) func(value.V
 	})
 })
 
-var toJSON = withOptions(func(call *plan.Call, o records.Options) func(value.Value) value.Value {
-	write := records.NewJSONWriter(o, call.Params[0], call.Mode.TimeZone)
-	return func(v value.Value) value.Value { return string(write(nil, v)) }
-})
+var toJSON = writing(records.NewJSONWriter)
 
 func inferredSchema(call *plan.Call, text value.Value, t *types.Type) value.Value {
 	if t == nil {
@@ -134,12 +161,8 @@ var fromCSV = withOptions(func(call *plan.Call, o records.Options) func(value.Va
 	})
 })
 
-var toCSV = withOptions(func(call *plan.Call, o records.Options) func(value.Value) value.Value {
-	writer := records.NewCSVWriter(o, call.Params[0], call.Mode.TimeZone)
-	return func(row value.Value) value.Value {
-		record := writer.Row(nil, row.(list))
-		return orNull(string(record), len(record) > 0)
-	}
+var toCSV = writing(func(o records.Options, t *types.Type, sessionZone string) records.Writer {
+	return records.NewCSVWriter(o, t, sessionZone).Row
 })
 
 var csvSchema = withOptions(func(call *plan.Call, o records.Options) func(value.Value) value.Value {

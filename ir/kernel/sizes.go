@@ -169,38 +169,83 @@ func shapeOf(t *types.Type) (longestName, widest float64) {
 	return longestName, widest
 }
 
-// budgeted makes a kernel reserve its memory first. Any whose result has no fixed size is taken to copy its arguments.
-func budgeted(ctx context.Context, call *plan.Call, run Func) Func {
+// estimateOf takes any kernel whose result has no fixed size to copy its arguments.
+func estimateOf(call *plan.Call) estimate {
 	need := estimates[call.Signature.Kernel]
 	if need == nil && call.Signature.Function.Kind == function.Scalar && MayBeLarge(call.Result) {
-		need = ofCopying
+		return ofCopying
 	}
-	if need == nil {
-		return run
-	}
-	var constant int64
-	var varying []int
+	return need
+}
+
+// sizeOfConstants returns the size of a call's constant arguments, and the places of the others.
+func sizeOfConstants(call *plan.Call) (size int64, varying []int) {
 	for i, arg := range call.Args {
 		if v := constantOf(arg); v != nil {
-			constant += value.Size(v)
+			size += value.Size(v)
 		} else {
 			varying = append(varying, i)
 		}
 	}
-	return func(args list) (value.Value, error) {
+	return size, varying
+}
+
+// reserving holds the memory that some work needs, if that is much.
+func reserving(ctx context.Context, need float64, work func() error) error {
+	if bytes := value.Saturate(need, 64); bytes > budget.Small {
+		if err := budget.Reserve(ctx, bytes); err != nil {
+			return diag.From(err)
+		}
+		defer budget.Release(bytes)
+	}
+	return work()
+}
+
+// budgeted makes a kernel reserve its memory first.
+func budgeted(ctx context.Context, call *plan.Call, run Func) Func {
+	need := estimateOf(call)
+	if need == nil {
+		return run
+	}
+	constant, varying := sizeOfConstants(call)
+	return func(args list) (result value.Value, err error) {
 		size := constant
 		for _, i := range varying {
 			size += value.Size(args[i])
 		}
-		if bytes := value.Saturate(need(call, args, float64(size)), 64); bytes > budget.Small {
-			if err := budget.Reserve(ctx, bytes); err != nil {
-				return nil, diag.From(err)
-			}
-			defer budget.Release(bytes)
-		}
-		return run(args)
+		err = reserving(ctx, need(call, args, float64(size)), func() (err error) {
+			result, err = run(args)
+			return err
+		})
+		return result, err
 	}
 }
+
+// budgetedRows is budgeted for an engine. It spares short arguments the boxing that an estimate needs.
+func budgetedRows(ctx context.Context, call *plan.Call, f forms) RowFunc {
+	// No kernel makes more than budget.Small of so few bytes, but for those that take a count. They are boxed.
+	const short = 2 << 10
+	need := estimateOf(call)
+	switch {
+	case need == nil:
+		return f.unboxed()
+	case f.rows == nil:
+		return rowsOf(budgeted(ctx, call, f.boxed))
+	}
+	constant, varying := sizeOfConstants(call)
+	return func(r *Row) error {
+		size := constant
+		for _, i := range varying {
+			size += r.Args[i].Size(r.At)
+		}
+		if size <= short {
+			return f.rows(r)
+		}
+		return reserving(ctx, need(call, r.boxed(), float64(size)), func() error { return f.rows(r) })
+	}
+}
+
+func isText(t *types.Type) bool { return t.Kind == types.KindString || t.Kind == types.KindBinary }
 
 // MayBeLarge reports whether the values of a type have no fixed size.
 func MayBeLarge(t *types.Type) bool { return isText(t) || t.IsNested() || t.Kind == types.KindVariant }

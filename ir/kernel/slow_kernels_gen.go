@@ -2,34 +2,34 @@
 
 package kernel
 
-func slowKernels(name string) slowBinder {
+func slowKernels(name string) anyBinder {
 	switch name {
 	case "editDistance":
-		return editDistance
+		return ofSlowBinder(editDistance)
 	case "histogram":
-		return histogram
+		return ofSlowBinder(histogram)
 	case "like":
-		return like
+		return ofSlowBinder(like)
 	case "regexpExtract":
-		return regexpExtract
+		return ofSlowBinder(regexpExtract)
 	case "regexpExtractAll":
-		return regexpExtractAll
+		return ofSlowBinder(regexpExtractAll)
 	case "regexpMatches":
-		return regexpMatches
+		return ofSlowBinder(regexpMatches)
 	case "regexpPosition":
-		return regexpPosition
+		return ofSlowBinder(regexpPosition)
 	case "regexpReplace":
-		return regexpReplace
+		return ofSlowBinder(regexpReplace)
 	case "regexpSplit":
-		return regexpSplit
+		return ofSlowBinder(regexpSplit)
 	case "substringIndex":
-		return substringIndex
+		return ofSlowBinder(substringIndex)
 	case "textToMap":
-		return textToMap
+		return ofSlowBinder(textToMap)
 	case "urlPart":
-		return urlPart
+		return ofSlowBinder(urlPart)
 	case "xpathValue":
-		return xpathValue
+		return ofSlowBinder(xpathValue)
 	}
 	return nil
 }

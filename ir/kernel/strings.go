@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -66,9 +67,10 @@ var (
 	lowerCase = pure1(func(text string) string { return cases.Lower(language.Und).String(text) })
 )
 
-var titleCase = pure1(func(text string) string {
+var titleCase = appending(func(out []byte, text string) []byte {
 	if isASCII(text) {
-		title := []byte(text)
+		out = append(out, text...)
+		title := out[len(out)-len(text):]
 		for i, b := range title {
 			if small := b | 0x20; small >= 'a' && small <= 'z' {
 				if title[i] = small; i == 0 || title[i-1] == ' ' {
@@ -76,14 +78,14 @@ var titleCase = pure1(func(text string) string {
 				}
 			}
 		}
-		return string(title)
+		return out
 	}
 	words, lower, title := strings.Split(text, " "), cases.Lower(language.Und), cases.Title(language.Und)
 	for i, word := range words {
 		_, size := utf8.DecodeRuneInString(word)
 		words[i] = title.String(word[:size]) + lower.String(word)[len(lower.String(word[:size])):]
 	}
-	return strings.Join(words, " ")
+	return append(out, strings.Join(words, " ")...)
 })
 
 func isASCII(text string) bool { return len(text) == utf8.RuneCountInString(text) }
@@ -113,7 +115,7 @@ var (
 		return int64(len(str.([]byte)))
 	})
 	firstCodePoint = pure1(func(text string) int64 {
-		r, _ := utf8.DecodeRuneInString(text + "\x00")
+		r, _ := utf8.DecodeRuneInString(cmp.Or(text, "\x00"))
 		return int64(r)
 	})
 	character = pure1(func(n int64) string {
@@ -229,7 +231,8 @@ func checkSize(size int64) error {
 	return nil
 }
 
-var repeatText = checked2(func(_ *plan.Call, text string, n int64) (value.Value, error) {
+var repeatText = always(func(args list) (value.Value, error) {
+	text, n := args[0].(string), args[1].(int64)
 	if err := checkSize(int64(len(text)) * n); err != nil {
 		return nil, err
 	}
@@ -287,7 +290,9 @@ var reversed = pure1(func(v value.Value) value.Value {
 	return items
 })
 
-func translateText(call *plan.Call) (Func, error) {
+var translateText = shortened(translateAny, translateASCII)
+
+func translateAny(call *plan.Call) (Func, error) {
 	from, _ := constantOf(call.Args[1]).(string)
 	to, _ := constantOf(call.Args[2]).(string)
 	usual := translation(from, to)
@@ -297,6 +302,35 @@ func translateText(call *plan.Call) (Func, error) {
 		}
 		return translation(args[1].(string), args[2].(string)).Replace(args[0].(string)), nil
 	}, nil
+}
+
+// translateASCII works byte by byte, where both sets of characters are constant and in ASCII.
+func translateASCII(call *plan.Call) Shortcut {
+	from, fromIsKnown := constantOf(call.Args[1]).(string)
+	to, toIsKnown := constantOf(call.Args[2]).(string)
+	if !fromIsKnown || !toIsKnown || strings.ContainsFunc(from+to, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return nil
+	}
+	var becomes [256]byte
+	var dropped [256]bool
+	replacer := translation(from, to)
+	for b := range becomes {
+		if counterpart := replacer.Replace(string([]byte{byte(b)})); counterpart == "" {
+			dropped[b] = true
+		} else {
+			becomes[b] = counterpart[0]
+		}
+	}
+	return func(r *Row) bool {
+		out := r.Out.Texts()
+		for _, b := range r.Bytes(0) {
+			if !dropped[b] {
+				out = append(out, becomes[b])
+			}
+		}
+		r.Out.EndText(out)
+		return true
+	}
 }
 
 // translation drops a character that has no counterpart, or whose counterpart is a zero.

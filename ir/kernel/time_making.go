@@ -97,7 +97,7 @@ func weighted(parts []value.Value, bits int, weights ...int64) (sum int64, fits 
 	return sum, fits
 }
 
-func makingInterval(bits int, weights ...int64) binder {
+func makingInterval(bits int, weights ...int64) boxedBinder {
 	return checked(func(call *plan.Call, args []value.Value) (value.Value, error) {
 		if sum, fits := weighted(args, bits, weights...); fits {
 			return sum, nil
@@ -122,23 +122,31 @@ var makeInterval = checked(func(call *plan.Call, args []value.Value) (value.Valu
 	return value.Interval{Months: int32(months), Days: int32(days), Micros: micros}, nil
 })
 
-var formatTime = prepared(1, func(call *plan.Call, source string) (Func, error) {
+var formatTime = preparedRows(1, func(call *plan.Call, source string) (RowFunc, error) {
 	pattern, err := datetime.NewFormatter(source, call.Mode.LegacyTime)
 	zone := zoneOf(call.Mode)
-	return func(args []value.Value) (value.Value, error) { return pattern.Format(args[0].(int64), zone) }, err
+	return func(r *Row) error {
+		out, err := pattern.Append(r.Out.Texts(), r.Int(0), zone)
+		if err == nil {
+			r.Out.EndText(out)
+		}
+		return err
+	}, err
 })
 
-var parseTime = prepared(1, func(call *plan.Call, source string) (Func, error) {
-	if from := call.Params[0]; from.Kind == types.KindDate {
+var parseTime = preparedRows(1, func(call *plan.Call, source string) (RowFunc, error) {
+	switch from := call.Params[0]; {
+	case from.Kind == types.KindDate:
 		zone := zoneOf(call.Mode)
-		return func(args []value.Value) (value.Value, error) {
-			return value.FromWall(args[0].(int64)*value.MicrosPerDay, zone), nil
+		return func(r *Row) error {
+			r.Out.Int(value.FromWall(r.Int(0)*value.MicrosPerDay, zone))
+			return nil
 		}, nil
-	} else if from.Kind != types.KindString {
-		return func(args []value.Value) (value.Value, error) { return args[0], nil }, nil
-	}
-	if call.Mode.LegacyTime && call.Result.Kind != types.KindTimestampNTZ {
-		return parseLegacyTime(call, source)
+	case from.Kind != types.KindString:
+		return func(r *Row) error { return r.give(r.Value(0), nil) }, nil
+	case call.Mode.LegacyTime && call.Result.Kind != types.KindTimestampNTZ:
+		run, err := parseLegacyTime(call, source)
+		return rowsOf(run), err
 	}
 	pattern, err := datetime.Compile(source, true)
 	if err != nil && call.Result.Kind == types.KindTimestampNTZ &&
@@ -147,15 +155,16 @@ var parseTime = prepared(1, func(call *plan.Call, source string) (Func, error) {
 		err = diag.New(diag.InvalidDatetimePatternWithSuggestion, "'%s' is no pattern to read by", source)
 	}
 	session := zoneFor(call.Result, call.Mode)
-	return func(args []value.Value) (value.Value, error) {
-		wall, zone, err := pattern.Parse(args[0].(string))
+	return func(r *Row) error {
+		wall, zone, err := pattern.Parse(r.Text(0))
 		if err != nil {
-			return badTime(call, err)
+			return r.give(badTime(call, err))
 		}
 		if zone == nil || call.Result.Kind == types.KindTimestampNTZ {
 			zone = session
 		}
-		return value.FromWall(wall, zone), nil
+		r.Out.Int(value.FromWall(wall, zone))
+		return nil
 	}, err
 })
 

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"strconv"
@@ -34,14 +35,6 @@ func FromWall(wall int64, zone *time.Location) int64 {
 	return wall - before
 }
 
-func offsetAt(instant int64, zone *time.Location) int64 {
-	if zone == time.UTC {
-		return 0
-	}
-	_, seconds := time.UnixMicro(instant).In(zone).Zone()
-	return int64(seconds) * MicrosPerSecond
-}
-
 // Civil returns the year, month and day of a date.
 func Civil(date int64) (year, month, day int) {
 	year, m, day := time.Unix(date*secondsPerDay, 0).UTC().Date()
@@ -52,7 +45,8 @@ func Civil(date int64) (year, month, day int) {
 func MakeDate(year, month, day int) (int64, bool) {
 	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
 	date := t.Unix() / secondsPerDay
-	return date, int(t.Month()) == month && t.Day() == day && Wrap(date, 32) == date
+	inEveryMonth := month >= 1 && month <= 12 && day >= 1 && day <= 28
+	return date, (inEveryMonth || int(t.Month()) == month && t.Day() == day) && Wrap(date, 32) == date
 }
 
 // AddMonths moves a date by months. A day that the new month lacks becomes its last.
@@ -68,20 +62,42 @@ func Midnight(date int64) (int64, bool) {
 }
 
 // FormatDate writes a date as a cast to a string does.
-func FormatDate(date int64) string {
+func FormatDate(date int64) string { return string(AppendDate(nil, date)) }
+
+// AppendDate appends what FormatDate returns.
+func AppendDate(out []byte, date int64) []byte {
 	year, month, day := Civil(date)
 	if year < 0 || year > 9999 {
-		return fmt.Sprintf("%+05d-%02d-%02d", year, month, day)
+		out = fmt.Appendf(out, "%+05d", year)
+	} else {
+		out = appendPair(appendPair(out, year/100), year%100)
 	}
-	return time.Unix(date*secondsPerDay, 0).UTC().Format(time.DateOnly)
+	return appendPair(append(appendPair(append(out, '-'), month), '-'), day)
 }
 
+func appendPair(out []byte, n int) []byte { return append(out, byte('0'+n/10), byte('0'+n%10)) }
+
 // FormatTime writes a time of day, with no zeros at the end of its fraction.
-func FormatTime(micros int64) string { return time.UnixMicro(micros).UTC().Format("15:04:05.999999") }
+func FormatTime(micros int64) string { return string(appendTime(nil, micros)) }
+
+func appendTime(out []byte, micros int64) []byte {
+	micros = FloorMod(micros, MicrosPerDay)
+	seconds, fraction := int(micros/MicrosPerSecond), int(micros%MicrosPerSecond)
+	out = append(appendPair(out, seconds/3600), ':')
+	out = appendPair(append(appendPair(out, seconds/60%60), ':'), seconds%60)
+	if fraction == 0 {
+		return out
+	}
+	out = appendPair(appendPair(appendPair(append(out, '.'), fraction/10000), fraction/100%100), fraction%100)
+	return bytes.TrimRight(out, "0")
+}
 
 // FormatTimestamp writes a timestamp_ntz as a cast to a string does.
-func FormatTimestamp(wall int64) string {
-	return FormatDate(FloorDiv(wall, MicrosPerDay)) + " " + FormatTime(wall)
+func FormatTimestamp(wall int64) string { return string(AppendTimestamp(nil, wall)) }
+
+// AppendTimestamp appends what FormatTimestamp returns.
+func AppendTimestamp(out []byte, wall int64) []byte {
+	return appendTime(append(AppendDate(out, FloorDiv(wall, MicrosPerDay)), ' '), wall)
 }
 
 // scanner reads the fields of a date, a time or an interval. Once a read fails, failed stays set.
@@ -97,7 +113,10 @@ func (s *scanner) accept(prefix string) (found bool) {
 
 func (s *scanner) number(fewest, most int) int {
 	count := countDigits(s.rest)
-	n, _ := strconv.Atoi(s.rest[:count])
+	n := 0
+	if count > 0 { // or Atoi would build an error
+		n, _ = strconv.Atoi(s.rest[:count])
+	}
 	s.rest, s.failed = s.rest[count:], s.failed || count < fewest || count > most
 	return n
 }
@@ -105,7 +124,12 @@ func (s *scanner) number(fewest, most int) int {
 // fraction reads the digits after a point as microseconds, and drops those beyond the sixth.
 func (s *scanner) fraction() int64 {
 	count := countDigits(s.rest)
-	micros, _ := strconv.ParseInt((s.rest[:count] + "000000")[:6], 10, 64)
+	var micros int64
+	for i := range 6 {
+		if micros *= 10; i < count {
+			micros += int64(s.rest[i] - '0')
+		}
+	}
 	s.rest = s.rest[count:]
 	return micros
 }

@@ -39,23 +39,29 @@ func Pow10(n int) *big.Int {
 	return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(n)), nil)
 }
 
+// goesAway reports whether a quotient that is not whole moves away from zero.
+func (r Rounding) goesAway(negative, pastHalf, isHalf, isOdd bool) bool {
+	switch r {
+	case HalfUp:
+		return pastHalf || isHalf
+	case HalfEven:
+		return pastHalf || isHalf && isOdd
+	case Floor:
+		return negative
+	case Ceiling:
+		return !negative
+	}
+	return false
+}
+
 // Divide returns a/b, rounded to a whole number.
 func Divide(a, b *big.Int, rounding Rounding) *big.Int {
 	quotient, rest := new(big.Int).QuoRem(a, b, new(big.Int))
 	if rest.Sign() == 0 {
 		return quotient
 	}
-	sign, away := a.Sign()*b.Sign(), false
-	switch rounding {
-	case HalfUp, HalfEven:
-		half := rest.Lsh(rest, 1).CmpAbs(b)
-		away = half > 0 || half == 0 && (rounding == HalfUp || quotient.Bit(0) == 1)
-	case Floor:
-		away = sign < 0
-	case Ceiling:
-		away = sign > 0
-	}
-	if away {
+	sign, half := a.Sign()*b.Sign(), rest.Lsh(rest, 1).CmpAbs(b)
+	if rounding.goesAway(sign < 0, half > 0, half == 0, quotient.Bit(0) == 1) {
 		quotient.Add(quotient, rest.SetInt64(int64(sign)))
 	}
 	return quotient

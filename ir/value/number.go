@@ -53,24 +53,34 @@ func FloorMod(a, b int64) int64 { return a - FloorDiv(a, b)*b }
 
 // FormatFloat writes a float (32 bits) or a double (64) as Java does, such as "100.0" or "1.0E7".
 func FormatFloat(x float64, bits int) string {
-	size := math.Abs(x)
+	var room [32]byte
+	return string(AppendFloat(room[:0], x, bits))
+}
+
+// AppendFloat appends what FormatFloat returns.
+func AppendFloat(out []byte, x float64, bits int) []byte {
 	switch {
-	case math.IsNaN(x):
-		return "NaN"
-	case math.IsInf(x, 0):
-		return signed(x < 0, "Infinity")
-	case x == 0 || size >= 1e-3 && size < 1e7:
-		text := strconv.FormatFloat(x, 'f', -1, bits)
-		if !strings.Contains(text, ".") {
-			text += ".0"
+	case printsPlainly(x):
+		if out = strconv.AppendFloat(out, x, 'f', -1, bits); x == math.Trunc(x) {
+			return append(out, ".0"...)
 		}
-		return text
+		return out
+	case math.IsNaN(x):
+		return append(out, "NaN"...)
+	case math.IsInf(x, 0):
+		return append(out, signed(x < 0, "Infinity")...)
 	}
-	digits, exponent := javaDigits(size, bits)
+	digits, exponent := javaDigits(math.Abs(x), bits)
 	if digits = strings.TrimRight(digits, "0"); len(digits) == 1 {
 		digits += "0"
 	}
-	return signed(x < 0, digits[:1]+"."+digits[1:]+"E"+strconv.Itoa(exponent))
+	return append(out, signed(x < 0, digits[:1]+"."+digits[1:]+"E"+strconv.Itoa(exponent))...)
+}
+
+// printsPlainly reports whether Java writes a number in its shortest digits, and without an exponent.
+func printsPlainly(x float64) bool {
+	size := math.Abs(x)
+	return x == 0 || size >= 1e-3 && size < 1e7
 }
 
 // javaDigits returns the digits that Java 17 prints, and the first one's power of ten.
@@ -113,6 +123,9 @@ func digitsWithin(x float64, margin int) (string, int) {
 
 // ParseFloat reads a float (32 bits) or a double (64) as a cast from a string does.
 func ParseFloat(text string, bits int) (float64, bool) {
+	if x, ok := plainDouble(text); ok && bits == 64 {
+		return x, true
+	}
 	text = strings.TrimFunc(text, func(r rune) bool { return r <= ' ' })
 	body, _ := cutSign(text)
 	if body == "" || body[0] != '.' && !isDigit(body[0]) {
@@ -157,6 +170,9 @@ func parseBoolean(text string) (result, ok bool) {
 
 // trimBlank removes ASCII spaces and control characters from both ends.
 func trimBlank(text string) string {
+	if last := len(text) - 1; last >= 0 && isDigit(text[0]) && isDigit(text[last]) {
+		return text
+	}
 	return strings.TrimFunc(text, func(r rune) bool { return r <= ' ' || r == 0x7f })
 }
 

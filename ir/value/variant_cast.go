@@ -108,18 +108,25 @@ func (t Tree) JSON(zone *time.Location) string {
 }
 
 // QuoteJSON writes a string as JSON.
-func QuoteJSON(text string) string {
-	quoted := append(make([]byte, 0, len(text)+2), '"')
-	for _, b := range []byte(text) {
+func QuoteJSON(text string) string { return string(AppendJSON(make([]byte, 0, len(text)+2), text)) }
+
+// AppendJSON appends what QuoteJSON returns.
+func AppendJSON(out []byte, text string) []byte {
+	out = append(out, '"')
+	done := 0
+	for at := range len(text) {
+		b := text[at]
+		if b >= ' ' && b != '"' && b != '\\' {
+			continue
+		}
+		out, done = append(out, text[done:at]...), at+1
 		if i := strings.IndexByte("\"\\\b\f\n\r\t", b); i >= 0 {
-			quoted = append(quoted, '\\', `"\bfnrt`[i])
-		} else if b < ' ' {
-			quoted = fmt.Appendf(quoted, `\u%04X`, b)
+			out = append(out, '\\', `"\bfnrt`[i])
 		} else {
-			quoted = append(quoted, b)
+			out = fmt.Appendf(out, `\u%04X`, b)
 		}
 	}
-	return string(append(quoted, '"'))
+	return append(append(out, text[done:]...), '"')
 }
 
 // FromTree casts what a variant holds to a type. In try mode, each part that does not fit is null.

@@ -36,6 +36,7 @@ func Zone(id string) (*time.Location, bool) {
 	if cached, ok := zones.Load(id); ok {
 		return cached.(*time.Location), true
 	}
+	id = strings.Clone(id) // it may lie in an engine's memory
 	if strings.ContainsAny(id, "+-") && zoneOffset().MatchString(id) {
 		return offsetZone(id)
 	}
@@ -62,5 +63,9 @@ func offsetZone(id string) (*time.Location, bool) {
 	if match[1] == "-" {
 		seconds = -seconds
 	}
-	return time.FixedZone(id, seconds), true
+	zone := time.FixedZone(id, seconds)
+	if seconds%(15*60) == 0 { // there are few enough of those to keep
+		zones.Store(id, zone)
+	}
+	return zone, true
 }

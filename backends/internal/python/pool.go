@@ -4,19 +4,15 @@ package python
 import (
 	"context"
 	"encoding/json"
-	"maps"
 	"runtime"
-	"slices"
 	"strconv"
 	"sync/atomic"
 
 	"github.com/incql/incql/backends"
 	"github.com/incql/incql/backends/internal/worker"
 	"github.com/incql/incql/ir/arrowtypes"
-	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/function"
 	"github.com/incql/incql/ir/types"
-	"github.com/incql/incql/ir/value"
 )
 
 // Pool starts workers as they are needed, up to one for each core. It is safe for concurrent use.
@@ -86,67 +82,6 @@ func (c *Call) definition() ([][]byte, error) {
 	}
 	layout, err := arrowtypes.Encode(arrowtypes.Schema(result, c.zone))
 	return [][]byte{description, f.Command, layout}, err
-}
-
-// Apply returns the function's value for each row of arguments. Cancelling ctx ends the worker.
-func (c *Call) Apply(ctx context.Context, rows [][]value.Value) ([]value.Value, error) {
-	switch c.function.Partition {
-	case function.OnlyPartition:
-		return c.inPartition(ctx, 0, rows)
-	case function.PartitionUnknown:
-		return c.inPartition(ctx, unknownPartition, rows)
-	}
-	last := len(c.arguments.Fields)
-	positions := map[int64][]int{}
-	for i, row := range rows {
-		partition, _ := row[last].(int64)
-		positions[partition] = append(positions[partition], i)
-	}
-	results := make([]value.Value, len(rows))
-	for _, partition := range slices.Sorted(maps.Keys(positions)) {
-		var part [][]value.Value
-		for _, i := range positions[partition] {
-			part = append(part, rows[i][:last])
-		}
-		values, err := c.inPartition(ctx, partition, part)
-		if err != nil {
-			return nil, err
-		}
-		for j, i := range positions[partition] {
-			results[i] = values[j]
-		}
-	}
-	return results, nil
-}
-
-func (c *Call) inPartition(ctx context.Context, partition int64, rows [][]value.Value) ([]value.Value, error) {
-	batch := arrowtypes.Conform(arrowtypes.Batch(c.arguments, rows), c.arguments, c.zone)
-	defer batch.Release()
-	request, err := arrowtypes.Encode(batch.Schema(), batch)
-	if err != nil {
-		return nil, err
-	}
-	w, err := c.pool.take(ctx, c.environment)
-	if err != nil {
-		return nil, err
-	}
-	defer c.pool.put(w)
-	response, err := w.exchange(ctx, c, partition, request)
-	if err != nil {
-		return nil, err
-	}
-	_, batches, err := arrowtypes.Decode(response)
-	results := make([]value.Value, 0, len(rows))
-	for _, batch := range batches {
-		for i := range int(batch.NumRows()) {
-			results = append(results, arrowtypes.Value(batch.Column(0), i, c.function.Result))
-		}
-	}
-	if err == nil && len(results) != len(rows) {
-		err = diag.New(diag.PythonException, "the Python function %s returned %d values for %d rows",
-			c.function, len(results), len(rows))
-	}
-	return results, err
 }
 
 func (p *Pool) take(ctx context.Context, environment backends.PythonEnvironment) (*process, error) {

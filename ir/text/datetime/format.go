@@ -1,6 +1,7 @@
 package datetime
 
 import (
+	"math"
 	"strconv"
 	"time"
 
@@ -24,20 +25,20 @@ func (it item) name(full string) string {
 	return full
 }
 
-// Format writes an instant as a clock in the zone shows it. It fails only for a zone whose name it does not know.
-func (p *Pattern) Format(instant int64, zone *time.Location) (string, error) {
+// Append implements Formatter. It fails only for a zone whose name it does not know.
+func (p *Pattern) Append(text []byte, instant int64, zone *time.Location) ([]byte, error) {
 	wall := value.ToWall(instant, zone)
 	t := time.UnixMicro(wall).UTC()
 	year, month, day := t.Date()
 	hour, minute, second := t.Clock()
-	text := make([]byte, 0, 32)
-	for _, it := range p.items {
+	for i := range p.items {
+		it := &p.items[i]
 		number, word := 0, it.text
 		switch it.letter {
 		case 'G':
 			word = eraNames[it.count/4][min(max(year, 0), 1)]
 		case 'y':
-			number, word = p.year(it, year)
+			number, word = p.year(*it, year)
 		case 'M', 'L':
 			if number = int(month); it.count > 2 {
 				word = it.name(month.String())
@@ -71,18 +72,18 @@ func (p *Pattern) Format(instant int64, zone *time.Location) (string, error) {
 		case 's':
 			number = second
 		case 'S':
-			word = strconv.Itoa(1e9 + t.Nanosecond())[1 : 1+it.count]
+			number = t.Nanosecond() / int(math.Pow10(9-it.count))
 		case 'V', 'z', 'O', 'X', 'x', 'Z':
 			var err error
 			if word, err = it.zoneText(time.UnixMicro(instant).In(zone)); err != nil {
-				return "", err
+				return nil, err
 			}
 		}
 		if text = append(text, word...); word == "" && it.count > 0 || word == "+" && it.letter == 'y' {
 			text = appendNumber(text, number, it.count)
 		}
 	}
-	return string(text), nil
+	return text, nil
 }
 
 // year returns the number to write, and a plus if that is wider than its pattern of four or more letters.
@@ -93,13 +94,16 @@ func (p *Pattern) year(it item, year int) (number int, sign string) {
 	if it.count == 2 {
 		return max(year, -year) % 100, ""
 	}
-	if it.count >= 4 && int64(year) >= value.Pow10(it.count).Int64() {
+	if it.count >= 4 && year >= int(math.Pow10(it.count)) {
 		return year, "+"
 	}
 	return year, ""
 }
 
 func appendNumber(text []byte, n, width int) []byte {
+	if width == 2 && uint(n) < 100 {
+		return append(text, byte('0'+n/10), byte('0'+n%10))
+	}
 	if n < 0 {
 		text, n = append(text, '-'), -n
 	}

@@ -34,9 +34,9 @@ type Legacy struct {
 	centuryStart time.Time
 }
 
-// Formatter writes an instant as a clock in a zone shows it.
+// Formatter appends an instant as a clock in a zone shows it.
 type Formatter interface {
-	Format(instant int64, zone *time.Location) (string, error)
+	Append(out []byte, instant int64, zone *time.Location) ([]byte, error)
 }
 
 // NewFormatter compiles the pattern of a function that writes timestamps.
@@ -119,16 +119,15 @@ func isAlwaysUTC(zone *time.Location) bool {
 	return offset == 0 && start.IsZero() && end.IsZero()
 }
 
-// Format implements Formatter.
-func (p *Legacy) Format(instant int64, zone *time.Location) (string, error) {
+// Append implements Formatter.
+func (p *Legacy) Append(text []byte, instant int64, zone *time.Location) ([]byte, error) {
 	if p.dialect == FastDate {
 		zone = time.UTC
 	}
 	t := time.UnixMicro(instant).In(zone)
 	if err := p.checkModelled(t, zone); err != nil {
-		return "", err
+		return nil, err
 	}
-	text := make([]byte, 0, 32)
 	for _, it := range p.items {
 		if it.isLegacyNumber() {
 			n, width := p.number(it, t)
@@ -137,11 +136,11 @@ func (p *Legacy) Format(instant int64, zone *time.Location) (string, error) {
 		}
 		word, err := p.word(it, t)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		text = append(text, word...)
 	}
-	return string(text), nil
+	return text, nil
 }
 
 func (it item) isLegacyNumber() bool {

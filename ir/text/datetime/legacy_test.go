@@ -25,7 +25,8 @@ func TestALegacyPatternReadsWhatItWrites(t *testing.T) {
 		}
 		for range 300 {
 			instant := r.Int64N(4e12) * 1000 // whole milliseconds, from 1970 to 2096
-			text, err := p.Format(instant, zone)
+			written, err := p.Append(nil, instant, zone)
+			text := string(written)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -45,7 +46,7 @@ func FuzzLegacyPattern(f *testing.F) {
 		if err != nil {
 			return
 		}
-		_, unwritten := p.Format(instant, zone)
+		_, unwritten := p.Append(nil, instant, zone)
 		_, unread := p.Parse(text, zone)
 		for _, err := range []error{unwritten, unread} {
 			if err != nil && diag.From(err).Code == diag.InternalError {

@@ -2,7 +2,6 @@ package datetime
 
 import (
 	"math"
-	"strconv"
 	"strings"
 	"time"
 
@@ -77,7 +76,8 @@ func (r *reader) section(items []item) (after []item, ok bool) {
 }
 
 func (r *reader) accept(text string) bool {
-	found := len(r.rest) >= len(text) && strings.EqualFold(r.rest[:len(text)], text)
+	isSameMark := len(text) == 1 && r.rest != "" && r.rest[0] == text[0]
+	found := isSameMark || len(r.rest) >= len(text) && strings.EqualFold(r.rest[:len(text)], text)
 	if found {
 		r.rest = r.rest[len(text):]
 	}
@@ -111,7 +111,7 @@ func (r *reader) read(it *item) bool {
 	case 'V', 'z', 'O', 'X', 'x', 'Z':
 		return r.readZone(*it)
 	}
-	fewest, most := it.widths()
+	fewest, most := it.fewest, it.most
 	if most == 0 {
 		for m := time.January; m <= time.December; m++ {
 			if r.accept(it.name(m.String())) {
@@ -136,11 +136,15 @@ func (r *reader) number(it *item, fewest, most int) (n, digits int, ok bool) {
 		return 0, 0, false
 	}
 	digits = max(fewest, digits-it.reserved)
-	n, err := strconv.Atoi(r.rest[:digits])
-	if r.rest = r.rest[digits:]; negative {
-		return -n, digits, err == nil && n != 0
+	fits := true
+	for _, digit := range []byte(r.rest[:digits]) {
+		n = 10*n + int(digit-'0')
+		fits = fits && n >= 0 // there are at most 19 digits, so an overflow shows in the sign
 	}
-	return n, digits, err == nil && (!padded || positive == (digits > fewest))
+	if r.rest = r.rest[digits:]; negative {
+		return -n, digits, fits && n != 0
+	}
+	return n, digits, fits && (!padded || positive == (digits > fewest))
 }
 
 func (r *reader) store(it *item, n, digits int) bool {

@@ -18,10 +18,11 @@ type Pattern struct {
 
 // item is a run of one letter, a bracket of an optional section, or else a text.
 type item struct {
-	letter   byte
-	count    int
-	text     string
-	reserved int // digits to leave for the fields of fixed width that follow at once
+	letter       byte
+	count        int
+	text         string
+	reserved     int // digits to leave for the fields of fixed width that follow at once
+	fewest, most int // see widths
 }
 
 // longestRun is the most times that each letter may repeat.
@@ -119,8 +120,9 @@ func (p *Pattern) add(it item) {
 	for last >= 0 && p.items[last].isFixed() {
 		last--
 	}
-	if fewest, most := it.widths(); last >= 0 && fewest == most && p.items[last].letter != 'S' {
-		p.items[last].reserved += most
+	it.fewest, it.most = it.widths()
+	if last >= 0 && it.fewest == it.most && p.items[last].letter != 'S' {
+		p.items[last].reserved += it.most
 	}
 	p.items = append(p.items, it)
 }

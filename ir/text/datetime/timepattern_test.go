@@ -24,7 +24,8 @@ func TestParseReadsWhatFormatWrites(t *testing.T) {
 			zone, _ := value.Zone(id)
 			for range 200 {
 				instant := r.Int64N(3e17) - 6e16 // the years 68 to 9575
-				text, err := p.Format(instant, zone)
+				written, err := p.Append(nil, instant, zone)
+				text := string(written)
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -49,7 +50,7 @@ func FuzzPattern(f *testing.F) {
 		}
 		p, err := datetime.Compile(source, false)
 		if check(err); err == nil {
-			_, err = p.Format(instant, zone)
+			_, err = p.Append(nil, instant, zone)
 			check(err)
 		}
 		p, err = datetime.Compile(source, true)

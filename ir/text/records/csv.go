@@ -7,6 +7,7 @@ import (
 
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/ir/value"
+	"github.com/incql/incql/ir/vector"
 )
 
 // CSV reads the fields of CSV records as values. It is safe for concurrent use.
@@ -57,6 +58,34 @@ func (c *CSV) Parser(t *types.Type) func(field string) (value.Value, bool) {
 	}
 }
 
+// Appender is Parser for a column. It appends a null for a field that is no value of the type.
+func (c *CSV) Appender(t *types.Type) func(field string, out *vector.Builder) bool {
+	parse, try := c.Parser(t), c.shortcut(t)
+	return func(field string, out *vector.Builder) bool {
+		if try != nil && field != c.nullText && try(field, out) {
+			return true
+		}
+		v, ok := parse(field)
+		out.Value(v)
+		return ok
+	}
+}
+
+func (c *CSV) shortcut(t *types.Type) shortcut {
+	switch {
+	case t.Kind == types.KindString:
+		return func(text string, out *vector.Builder) bool { out.Text(text); return true }
+	case t.Kind == types.KindBoolean:
+		return booleanShortcut
+	case t.IsDateTime():
+		return c.timeParser(t).shortcut
+	case t.IsNumeric() && c.decimalMark+c.groupMark == "" &&
+		!strings.ContainsAny(c.nan+c.infinity+c.minusInfinity, "0123456789"):
+		return numberShortcut(t)
+	}
+	return nil
+}
+
 func (c *CSV) parser(t *types.Type) parser {
 	switch {
 	case t.IsNumeric() && c.decimalMark+c.groupMark != "":
@@ -70,13 +99,13 @@ func (c *CSV) parser(t *types.Type) parser {
 	case t.IsNumeric():
 		return c.numberParser(t)
 	case t.IsDateTime():
-		return c.timeParser(t)
+		return c.timeParser(t).boxed
 	case t.Kind == types.KindString:
 		return func(text string) (value.Value, bool) { return text, true }
 	case t.Kind == types.KindBoolean:
 		return parseBoolean
 	}
-	return c.castParser(t)
+	return c.otherParser(t)
 }
 
 func parseBoolean(text string) (value.Value, bool) {

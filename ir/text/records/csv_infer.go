@@ -2,12 +2,13 @@ package records
 
 import (
 	"github.com/incql/incql/ir/types"
+	"github.com/incql/incql/ir/value"
 )
 
 // CSVTypes infers the types of CSV columns. It is safe for concurrent use.
 type CSVTypes struct {
 	*CSV
-	date, timestamp parser // date is nil unless dates are preferred
+	date, timestamp timeParser // date is nil unless dates are preferred
 	// datesAreTimestamps says that a column of dates can be read as one of timestamps.
 	datesAreTimestamps bool
 }
@@ -32,21 +33,24 @@ func (c *CSV) Inference() *CSVTypes {
 
 // Widen returns the type of a column that had the type so far, void at first, once it also holds a field.
 func (i *CSVTypes) Widen(soFar *types.Type, field string) *types.Type {
-	if field == "" || field == i.nullText || soFar.Kind == types.KindString {
+	if field == "" || field == i.nullText || soFar.Kind == types.KindString || isPlainValueOf(soFar, field) {
 		return soFar
 	}
 	return i.Merge(soFar, i.typeOf(field, soFar.Kind))
 }
 
+func isPlainValueOf(t *types.Type, field string) (ok bool) {
+	if t.IsIntegral() {
+		_, ok = value.PlainInteger(field, value.Bits(t))
+	} else if t.Kind == types.KindDouble {
+		_, ok = value.ScanPlain(field)
+	}
+	return ok
+}
+
 // typeOf tries the types in a fixed order, starting from that of the column so far.
 func (i *CSVTypes) typeOf(field string, from types.Kind) *types.Type {
-	fits := func(parse parser) bool {
-		if parse == nil {
-			return false
-		}
-		_, ok := parse(field)
-		return ok
-	}
+	_, isBoolean := parseBoolean(field)
 	if from != types.KindBoolean && from <= types.KindDouble {
 		if from != types.KindDouble {
 			if t := NumberType(field); t != nil && (from != types.KindDecimal || !t.IsIntegral()) {
@@ -60,11 +64,11 @@ func (i *CSVTypes) typeOf(field string, from types.Kind) *types.Type {
 		}
 	}
 	switch {
-	case from != types.KindBoolean && from <= types.KindDate && fits(i.date):
+	case from != types.KindBoolean && from <= types.KindDate && i.date.reads(field):
 		return types.Date
-	case from != types.KindBoolean && fits(i.timestamp):
+	case from != types.KindBoolean && i.timestamp.reads(field):
 		return types.Timestamp
-	case fits(parseBoolean):
+	case isBoolean:
 		return types.Boolean
 	}
 	return types.String

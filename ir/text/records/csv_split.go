@@ -2,8 +2,11 @@ package records
 
 import (
 	"cmp"
+	"encoding/binary"
+	"math/bits"
 	"strings"
 	"unicode/utf16"
+	"unsafe"
 
 	"github.com/incql/incql/ir/diag"
 )
@@ -131,6 +134,37 @@ func isBlank(r rune) bool { return r <= ' ' }
 // Record appends the fields of a text's first record to a list, and returns the record's length without its line break.
 // Only quotes hide a line break, and only if the text has several lines.
 func (s *Splitter) Record(fields []string, text string, lines bool) (_ []string, length int) {
+	if len(s.delimiter) == 1 && !s.trimLeading && !s.trimTrailing && !lines && !s.HasQuote(text) {
+		return s.bareFields(fields, text), len(text)
+	}
+	return s.anyFields(fields, text, lines)
+}
+
+// bareFields cuts a text at each delimiter, which it looks for in eight bytes at once.
+func (s *Splitter) bareFields(fields []string, text string) []string {
+	const ones, lows = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	data, delimiters := unsafe.Slice(unsafe.StringData(text), len(text)), ones*uint64(s.delimiter[0])
+	first, start, at := len(fields), 0, 0
+	for ; at+8 <= len(data); at += 8 {
+		word := binary.LittleEndian.Uint64(data[at:]) ^ delimiters
+		for found := ^((word&lows + lows) | word | lows); found != 0; found &= found - 1 {
+			end := at + bits.TrailingZeros64(found)/8
+			fields, start = append(fields, text[start:end]), end+1
+		}
+	}
+	for ; at < len(text); at++ {
+		if text[at] == s.delimiter[0] {
+			fields, start = append(fields, text[start:at]), at+1
+		}
+	}
+	fields = append(fields, text[start:])
+	for i := first; i < len(fields) && s.nullText != ""; i++ {
+		fields[i] = cmp.Or(fields[i], s.nullText)
+	}
+	return fields
+}
+
+func (s *Splitter) anyFields(fields []string, text string, lines bool) (_ []string, length int) {
 	c := cursor{Splitter: s, text: text, lines: lines}
 	for i := 0; ; i++ {
 		if fields = append(fields, c.field(i < len(s.unread) && s.unread[i])); !c.atDelimiter() {

@@ -3,18 +3,22 @@ package records
 import (
 	"fmt"
 	"strings"
+	"unsafe"
 
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/ir/value"
+	"github.com/incql/incql/ir/vector"
 )
 
 // CSVWriter writes rows as CSV records.
 type CSVWriter struct {
 	*Splitter
-	lineBreak              string
-	names                  []string
-	printers               []func(value.Value) string
+	lineBreak string
+	names     []string
+	writers   []Writer
+	// suspect has the bytes that may call for quotes.
+	suspect                [256]bool
 	quoteAll, escapeQuotes bool
 }
 
@@ -28,7 +32,14 @@ func NewCSVWriter(o Options, schema *types.Type, sessionZone string) *CSVWriter 
 	w.lineBreak = o.Text("lineSep", "\n")
 	spelled := newSpelling(o, sessionZone)
 	for _, f := range schema.Fields {
-		w.names, w.printers = append(w.names, f.Name), append(w.printers, w.printer(spelled, f.Type))
+		write := printing(w.printer(spelled, f.Type))
+		if f.Type.Kind != types.KindBinary && !f.Type.IsNested() {
+			write = spelled.writer(f.Type)
+		}
+		w.names, w.writers = append(w.names, f.Name), append(w.writers, write)
+	}
+	for _, b := range []byte{'\n', '\r', w.quote, w.delimiter[0]} {
+		w.suspect[b] = true
 	}
 	return w
 }
@@ -83,28 +94,59 @@ func (w *CSVWriter) printer(spelled spelling, t *types.Type) func(value.Value) s
 // Header appends the record of the columns' names.
 func (w *CSVWriter) Header(out []byte) []byte {
 	for i, name := range w.names {
-		out = w.field(out, i, name, false)
+		out = w.field(w.delimited(out, i), i, name, false)
 	}
 	return out
 }
 
-// Row appends a record, without a line break.
-func (w *CSVWriter) Row(out []byte, row []value.Value) []byte {
-	for i, v := range row {
-		if v == nil {
-			out = w.field(out, i, w.nullText, true)
-		} else {
-			out = w.field(out, i, w.printers[i](v), false)
+// Row is the Writer of a record, without a line break.
+func (w *CSVWriter) Row(out []byte, row *vector.Column, i int) []byte {
+	for j, write := range w.writers {
+		out = w.delimited(out, j)
+		switch c, start := &row.Parts[j], len(out); {
+		case c.IsNull(i):
+			out = w.field(out, j, w.nullText, true)
+		case c.Type.Kind == types.KindString:
+			out = w.field(out, j, c.Text(i), false)
+		default:
+			if out = write(out, c, i); !w.standsAsItIs(out[start:]) {
+				out = w.field(out[:start], j, string(out[start:]), false)
+			}
 		}
 	}
 	return out
 }
 
-func (w *CSVWriter) field(out []byte, i int, text string, isNull bool) []byte {
-	if i > 0 {
-		out = append(out, w.delimiter...)
+func (w *CSVWriter) delimited(out []byte, i int) []byte {
+	if i == 0 {
+		return out
 	}
-	isEmpty := !isNull && (text == "" || (w.trimLeading || w.trimTrailing) && strings.TrimLeftFunc(text, isBlank) == "")
+	return append(out, w.delimiter...)
+}
+
+func (w *CSVWriter) standsAsItIs(text []byte) bool {
+	return !w.quoteAll && len(text) > 0 && text[0] > ' ' && text[0] != w.comment && text[len(text)-1] > ' ' &&
+		!w.isSuspect(unsafe.String(&text[0], len(text)))
+}
+
+func (w *CSVWriter) isSuspect(text string) bool {
+	for i := range len(text) {
+		if w.suspect[text[i]] {
+			return true
+		}
+	}
+	return false
+}
+
+func withoutLeadingBlanks(text string) string {
+	for text != "" && text[0] <= ' ' {
+		text = text[1:]
+	}
+	return text
+}
+
+func (w *CSVWriter) field(out []byte, i int, text string, isNull bool) []byte {
+	isEmpty := !isNull && (text == "" || (w.trimLeading || w.trimTrailing) && withoutLeadingBlanks(text) == "")
 	if isEmpty && text != "" && !w.trimLeading {
 		panic(diag.Unsupported("writing a value of only blanks, which Spark garbles if it trims the end alone,").
 			WithHint("give ignoreLeadingWhiteSpace and ignoreTrailingWhiteSpace one value"))
@@ -117,10 +159,11 @@ func (w *CSVWriter) field(out []byte, i int, text string, isNull bool) []byte {
 	// Spark looks for a comment mark before it trims the start, and for other reasons to quote before it trims the end.
 	quoted := i == 0 && w.IsComment(text)
 	if w.trimLeading {
-		text = strings.TrimLeftFunc(text, isBlank)
+		text = withoutLeadingBlanks(text)
 	}
-	if quoted = quoted || w.needsQuotes(text); w.trimTrailing {
-		text = strings.TrimRightFunc(text, isBlank)
+	quoted = quoted || w.quoteAll || w.isSuspect(text) && w.needsQuotes(text)
+	for w.trimTrailing && text != "" && text[len(text)-1] <= ' ' {
+		text = text[:len(text)-1]
 	}
 	if !quoted {
 		return append(out, text...)
@@ -138,7 +181,7 @@ func (w *CSVWriter) field(out []byte, i int, text string, isNull bool) []byte {
 }
 
 func (w *CSVWriter) needsQuotes(text string) bool {
-	if w.quoteAll || strings.Contains(text, w.delimiter) {
+	if strings.Contains(text, w.delimiter) {
 		return true
 	}
 	for j, ch := range []byte(text) {

@@ -144,7 +144,7 @@ func (j *JSON) datesFallBack() bool {
 }
 
 // parseDays reads a date as Spark 1.5 wrote it: the days since 1970, in the old calendar.
-func parseDays(text string) (value.Value, bool) {
+func parseDays(text string) (int64, bool) {
 	const firstGregorianDay = -141427
 	days, err := strconv.ParseInt(text, 10, 32)
 	if err == nil && days < firstGregorianDay {
@@ -159,11 +159,11 @@ func (j *JSON) stringParser(t *types.Type) parser {
 	case t.Kind == types.KindDecimal:
 		return decimalParser(t)
 	case t.Kind == types.KindDate && j.datesFallBack():
-		return either(j.timeParser(t), parseDays)
+		return either(j.timeParser(t), parseDays).boxed
 	case t.IsDateTime():
-		return j.timeParser(t)
+		return j.timeParser(t).boxed
 	case t.IsInterval():
-		return j.castParser(t)
+		return j.otherParser(t)
 	case t.Kind == types.KindCalendarInterval:
 		return func(text string) (value.Value, bool) { return value.ParseCalendarInterval(text) }
 	case t.Kind == types.KindBinary:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/text/jsontext"
@@ -16,16 +17,17 @@ type Shape struct {
 	scalar  *types.Type
 	element *Shape
 	fields  map[string]*Shape
-	// repeated says that some object has this field twice, and last is the first item of the latest object that had it.
+	// repeated says that some object has this field twice.
 	repeated bool
-	last     *jsontext.Node
+	// objects counts those that the shape has seen, and lastObject is the latest of its parent's that had this field.
+	objects, lastObject int
 }
 
 // JSONTypes infers the types of JSON values. It is safe for concurrent use, on shapes of their own.
 type JSONTypes struct {
 	*JSON
 	asStrings, decimals, dropNulls bool
-	timestamp                      parser // nil unless strings may be timestamps
+	timestamp                      timeParser // nil unless strings may be timestamps
 }
 
 // Inference returns the inference under the reader's options.
@@ -46,6 +48,15 @@ func (j *JSON) Inference() *JSONTypes {
 
 // AddRecord adds an object, or each object of an array, to a shape. It reports false for any other text.
 func (i *JSONTypes) AddRecord(s *Shape, text string) bool {
+	scanner := jsontext.NewScanner(text)
+	if s.fields != nil && scanner.Accept('{') && i.holdsFields(s, &scanner, 0) && scanner.AtEnd() &&
+		utf8.ValidString(text) {
+		return true
+	}
+	return i.addParsed(s, text)
+}
+
+func (i *JSONTypes) addParsed(s *Shape, text string) bool {
 	root, ok := i.parse(text)
 	var record Shape
 	if !ok {
@@ -102,6 +113,7 @@ func (i *JSONTypes) add(s *Shape, n *jsontext.Node) {
 		if s.fields == nil {
 			s.fields = map[string]*Shape{}
 		}
+		s.objects++
 		for k := range n.Items {
 			field := s.fields[n.Items[k].Key]
 			if field == nil {
@@ -109,7 +121,7 @@ func (i *JSONTypes) add(s *Shape, n *jsontext.Node) {
 				s.fields[strings.Clone(n.Items[k].Key)] = field
 			}
 			i.add(field, &n.Items[k])
-			field.repeated, field.last = field.repeated || field.last == &n.Items[0], &n.Items[0]
+			field.repeated, field.lastObject = field.repeated || field.lastObject == s.objects, s.objects
 		}
 	default:
 		s.Merge(&Shape{scalar: i.scalarType(n)})
@@ -150,10 +162,8 @@ func (i *JSONTypes) stringType(text string) *types.Type {
 			return t
 		}
 	}
-	if i.timestamp != nil {
-		if _, ok := i.timestamp(text); ok {
-			return types.Timestamp
-		}
+	if i.timestamp.reads(text) {
+		return types.Timestamp
 	}
 	return types.String
 }
@@ -172,7 +182,7 @@ func (s *Shape) Merge(other *Shape) {
 	switch s.repeated = s.repeated || other.repeated; {
 	case other.isNull() || s.scalar != nil && s.scalar == other.scalar:
 	case s.isNull():
-		s.scalar, s.element, s.fields = other.scalar, other.element, other.fields
+		s.scalar, s.element, s.fields, s.objects = other.scalar, other.element, other.fields, other.objects
 	case s.element != nil && other.element != nil:
 		s.element.Merge(other.element)
 	case s.fields != nil && other.fields != nil:

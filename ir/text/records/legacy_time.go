@@ -43,18 +43,18 @@ func (s spelling) legacyPattern(t *types.Type) *datetime.Legacy {
 }
 
 // legacyParser reads what does not fit the pattern as a cast does, but for a "GMT" in it.
-func (s spelling) legacyParser(t *types.Type) parser {
+func (s spelling) legacyParser(t *types.Type) timeParser {
 	byPattern := s.legacyPatternParser(t)
 	if !s.options.Flag("enableDateTimeParsingFallback", true) {
 		return byPattern
 	}
 	cast := s.castParser(t)
-	return either(byPattern, func(text string) (value.Value, bool) { return cast(strings.Replace(text, "GMT", "", 1)) })
+	return either(byPattern, func(text string) (int64, bool) { return cast(strings.Replace(text, "GMT", "", 1)) })
 }
 
-func (s spelling) legacyPatternParser(t *types.Type) parser {
+func (s spelling) legacyPatternParser(t *types.Type) timeParser {
 	pattern := s.legacyPattern(t)
-	return func(text string) (value.Value, bool) {
+	return func(text string) (int64, bool) {
 		parsed, err := pattern.Parse(text, s.zone)
 		if err != nil && diag.From(err).IsRefusal() {
 			panic(diag.From(err))
@@ -63,20 +63,5 @@ func (s spelling) legacyPatternParser(t *types.Type) parser {
 			parsed = value.FloorDiv(parsed, value.MicrosPerDay)
 		}
 		return parsed, err == nil
-	}
-}
-
-func (s spelling) legacyPrinter(t *types.Type) func(value.Value) string {
-	pattern := s.legacyPattern(t)
-	return func(v value.Value) string {
-		micros := v.(int64)
-		if t.Kind == types.KindDate {
-			micros *= value.MicrosPerDay
-		}
-		text, err := pattern.Format(micros, s.zone)
-		if err != nil {
-			panic(diag.From(err))
-		}
-		return text
 	}
 }

@@ -16,6 +16,20 @@ import (
 // parser reads one value of a type, or reports that the text is none.
 type parser func(text string) (value.Value, bool)
 
+// timeParser is the parser of a date or a timestamp.
+type timeParser func(text string) (int64, bool)
+
+func (read timeParser) boxed(text string) (value.Value, bool) { return read(text) }
+
+// reads reports whether there is a parser, and it takes a text.
+func (read timeParser) reads(text string) bool {
+	if read == nil {
+		return false
+	}
+	_, ok := read(text)
+	return ok
+}
+
 // spelling is how a format writes and reads dates, times and decimals.
 type spelling struct {
 	options Options
@@ -45,7 +59,7 @@ func compile(source string, parsing bool) *datetime.Pattern {
 }
 
 // timeParser reads a date or a timestamp by its option's pattern, or without one as a cast does.
-func (s spelling) timeParser(t *types.Type) parser {
+func (s spelling) timeParser(t *types.Type) timeParser {
 	if s.isLegacy(t) {
 		return s.legacyParser(t)
 	}
@@ -60,8 +74,8 @@ func (s spelling) timeParser(t *types.Type) parser {
 	return either(strict, s.castParser(t))
 }
 
-func either(first, second parser) parser {
-	return func(text string) (value.Value, bool) {
+func either(first, second timeParser) timeParser {
+	return func(text string) (int64, bool) {
 		if v, ok := first(text); ok {
 			return v, true
 		}
@@ -69,21 +83,23 @@ func either(first, second parser) parser {
 	}
 }
 
-func (s spelling) castParser(t *types.Type) parser {
-	switch t.Kind {
-	case types.KindDate:
-		if !s.options.Flag("enableDateTimeParsingFallback", true) {
-			return s.patternParser(t, timeOptions[t.Kind].written)
-		}
-		return func(text string) (value.Value, bool) { return value.ParseDate(text) }
-	case types.KindTimestamp:
-		return func(text string) (value.Value, bool) { return value.ParseTimestamp(text, s.zone) }
-	case types.KindTimestampNTZ:
-		return func(text string) (value.Value, bool) {
+func (s spelling) castParser(t *types.Type) timeParser {
+	switch {
+	case t.Kind == types.KindTimestamp:
+		return func(text string) (int64, bool) { return value.ParseTimestamp(text, s.zone) }
+	case t.Kind == types.KindTimestampNTZ:
+		return func(text string) (int64, bool) {
 			parsed, ok := value.ScanTimestamp(text)
 			return parsed.Wall, ok && parsed.Zone == nil && !parsed.TimeOnly
 		}
+	case s.options.Flag("enableDateTimeParsingFallback", true):
+		return value.ParseDate
 	}
+	return s.patternParser(t, timeOptions[t.Kind].written)
+}
+
+// otherParser reads a type that has no parser of its own, as a cast does.
+func (s spelling) otherParser(t *types.Type) parser {
 	convert := value.Casting{Zone: s.zone}.Cast(types.String, t)
 	return func(text string) (value.Value, bool) {
 		v, err := convert(text)
@@ -91,15 +107,15 @@ func (s spelling) castParser(t *types.Type) parser {
 	}
 }
 
-func (s spelling) patternParser(t *types.Type, source string) parser {
+func (s spelling) patternParser(t *types.Type, source string) timeParser {
 	pattern := compile(source, true)
-	return func(text string) (value.Value, bool) {
+	return func(text string) (int64, bool) {
 		wall, zone, err := pattern.Parse(text)
 		switch {
 		case err != nil && diag.From(err).IsRefusal():
 			panic(diag.From(err))
 		case err != nil:
-			return nil, false
+			return 0, false
 		case t.Kind == types.KindDate:
 			return value.FloorDiv(wall, value.MicrosPerDay), true
 		case t.Kind == types.KindTimestampNTZ:
@@ -108,34 +124,6 @@ func (s spelling) patternParser(t *types.Type, source string) parser {
 			zone = s.zone
 		}
 		return value.FromWall(wall, zone), true
-	}
-}
-
-// printer returns what writes a value that is neither null nor nested.
-func (s spelling) printer(t *types.Type) func(value.Value) string {
-	option, isTime := timeOptions[t.Kind]
-	switch {
-	case t.Kind == types.KindDecimal:
-		return func(v value.Value) string { return value.ScientificDecimal(v.(*big.Int), t.Scale) }
-	case !isTime:
-		return func(v value.Value) string { return value.Text(v, t, s.zone) }
-	case s.isLegacy(t):
-		return s.legacyPrinter(t)
-	}
-	pattern, zone := compile(s.options.Text(option.name, option.written), false), time.UTC
-	if t.Kind == types.KindTimestamp {
-		zone = s.zone
-	}
-	return func(v value.Value) string {
-		micros := v.(int64)
-		if t.Kind == types.KindDate {
-			micros *= value.MicrosPerDay
-		}
-		text, err := pattern.Format(micros, zone)
-		if err != nil {
-			panic(diag.From(err))
-		}
-		return text
 	}
 }
 

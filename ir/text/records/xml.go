@@ -98,7 +98,7 @@ func (x *XML) reader(t *types.Type) xmlReader {
 		}
 	case t.IsDateTime():
 		x.refuseLegacyTime(t)
-		parse = x.timeParser(t)
+		parse = x.timeParser(t).boxed
 	case t.IsNumeric():
 		number := (&CSV{nan: "NaN", infinity: "Infinity", minusInfinity: "-Infinity"}).numberParser(t)
 		parse = func(text string) (value.Value, bool) {
@@ -209,7 +209,7 @@ func (x *XML) typeOf(nodes []*xmltext.Node) *types.Type {
 }
 
 func (x *XML) scalarType(text string) *types.Type {
-	fits := func(parse parser) bool { _, ok := parse(text); return ok }
+	_, isBoolean := parseBoolean(text)
 	dates := timeOptions[types.KindDate]
 	switch number := NumberType(text); {
 	case text == "":
@@ -218,13 +218,13 @@ func (x *XML) scalarType(text string) *types.Type {
 		return types.Long
 	case number != nil && !strings.ContainsAny(text[len(text)-1:], "dDfF"):
 		return types.Double
-	case fits(parseBoolean):
+	case isBoolean:
 		return types.Boolean
 	case x.legacy && strings.ContainsAny(text, "0123456789"):
 		x.refuseLegacyTime(types.Timestamp)
-	case fits(x.patternParser(types.Date, x.options.Text(dates.name, dates.written))):
+	case x.patternParser(types.Date, x.options.Text(dates.name, dates.written)).reads(text):
 		return types.Date
-	case fits(x.timeParser(types.Timestamp)):
+	case x.timeParser(types.Timestamp).reads(text):
 		return types.Timestamp
 	}
 	return types.String

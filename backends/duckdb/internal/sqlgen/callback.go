@@ -25,13 +25,10 @@ type Callback struct {
 	Result   *types.Type
 	Volatile bool
 	Origin   diag.Origin
-	// If Constants is set, it is the Func's arguments, in which those from the engine go at Positions.
-	Constants []value.Value
-	Positions []int
+	// Constants has more arguments, by their places. Those of Params fill the other places.
+	Constants map[int]*plan.Literal
 	// Bind is called once for each run.
-	Bind func(context.Context) (kernel.Func, error)
-	// Direct, if set, is tried on each row before the Func.
-	Direct kernel.Direct
+	Bind func(context.Context) (*kernel.Vector, error)
 	// Python, if set, is called in the place of a kernel, with timestamps in TimeZone.
 	Python   *function.Python
 	TimeZone string
@@ -51,8 +48,12 @@ func (c *Callback) Function() string {
 	return "kernel_" + name
 }
 
-func fixed(f kernel.Func) func(context.Context) (kernel.Func, error) {
-	return func(context.Context) (kernel.Func, error) { return f, nil }
+func fixed(f kernel.Func) func(context.Context) (*kernel.Vector, error) {
+	return fixedVector(kernel.Boxed(f))
+}
+
+func fixedVector(v *kernel.Vector) func(context.Context) (*kernel.Vector, error) {
+	return func(context.Context) (*kernel.Vector, error) { return v, nil }
 }
 
 // callback returns the SQL that calls c. Callbacks with the same label and key are one; an empty key matches none.
@@ -79,10 +80,14 @@ func (g *generator) raise(d *diag.Diagnostic, t *types.Type) string {
 
 // invoke returns a template that calls a Go function on the values of other templates.
 func (c *call) invoke(key string, params []*types.Type, args []string, result *types.Type, f kernel.Func) string {
+	return c.invokeVector(key, params, args, result, kernel.Boxed(f))
+}
+
+func (c *call) invokeVector(key string, params []*types.Type, args []string, result *types.Type, v *kernel.Vector) string {
 	c.traits |= costly
 	key = fmt.Sprint(key, params, result, *c.Mode)
 	return c.g.callback(c.label(), key, &Callback{
-		Params: params, Result: result, Origin: c.Origin(), Bind: fixed(f),
+		Params: params, Result: result, Origin: c.Origin(), Bind: fixedVector(v),
 	}, args)
 }
 
@@ -102,22 +107,18 @@ func (c *call) kernel() string {
 	bound := c.Call
 	callback := &Callback{
 		Result: c.Result, Volatile: c.Signature.Is(function.Nondeterministic), Origin: c.Origin(),
-		Direct: kernel.DirectCall(bound),
+		Constants: map[int]*plan.Literal{},
 	}
 	key := fmt.Sprint(slices.Index(c.Signature.Function.Signatures, c.Signature), c.Name, c.Result, *c.Mode)
-	constants := make([]value.Value, len(c.Args))
 	var varying []int
 	for i, arg := range c.operands[:len(c.Args)] {
 		if arg.literal != nil {
-			constants[i], key = arg.literal.Value, key+" "+value.Describe(arg.literal.Value, arg.of)
+			callback.Constants[i], key = arg.literal, key+" "+value.Describe(arg.literal.Value, arg.of)
 		} else {
 			varying, callback.Params, key = append(varying, i), append(callback.Params, arg.of), key+" "+arg.of.String()
 		}
 	}
-	callback.Bind = func(ctx context.Context) (kernel.Func, error) { return kernel.Bind(ctx, bound) }
-	if len(varying) < len(constants) {
-		callback.Constants, callback.Positions = constants, varying
-	}
+	callback.Bind = func(ctx context.Context) (*kernel.Vector, error) { return kernel.BindVector(ctx, bound) }
 	return c.g.callback(c.label(), key, callback, xslices.Map(varying, operand))
 }
 
@@ -143,16 +144,16 @@ func (c *call) aggregateKernel() string {
 	bound := c.Call
 	row := structOf(xslices.Map(gathered, func(i int) *types.Type { return c.operands[i].of })...)
 	callback := &Callback{Params: []*types.Type{types.Array(row, false)}, Result: c.Result, Origin: c.Origin()}
-	callback.Bind = func(ctx context.Context) (kernel.Func, error) {
+	callback.Bind = func(ctx context.Context) (*kernel.Vector, error) {
 		run, err := kernel.Bind(ctx, bound)
-		return func(lists []value.Value) (value.Value, error) {
+		return kernel.Boxed(func(lists []value.Value) (value.Value, error) {
 			rows, _ := lists[0].([]value.Value)
 			args := slices.Clone(constants)
 			for field, i := range gathered {
 				args[i] = xslices.Map(rows, func(row value.Value) value.Value { return row.([]value.Value)[field] })
 			}
 			return run(args)
-		}, err
+		}), err
 	}
 	return c.g.callback(c.label(), "", callback, []string{"@list(" + list + ")"})
 }

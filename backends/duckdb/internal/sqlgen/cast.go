@@ -28,9 +28,10 @@ func (g *generator) cast(input fragment, n *plan.Cast) fragment {
 		return input
 	}
 	slow := func() string {
-		callback := &Callback{Params: []*types.Type{from}, Result: to, Origin: n.Origin(),
-			Direct: kernel.DirectCast(from, to),
-			Bind:   fixed(func(args []value.Value) (value.Value, error) { return convert(args[0]) })}
+		callback := &Callback{
+			Params: []*types.Type{from}, Result: to, Origin: n.Origin(),
+			Bind: fixedVector(kernel.CastVector(from, to, n.Mode)),
+		}
 		return g.callback("cast", fmt.Sprint(from, to, *n.Mode), callback, []string{input.sql})
 	}
 	native, unfit := nativeCast(from, to, n.Mode)
@@ -87,13 +88,11 @@ func nativeCast(from, to *types.Type, mode *plan.Mode) (native, unfit string) {
 		return "{x} <> 0", ""
 	case from.IsIntegral() && to.Kind == types.KindString:
 		return "{x}", ""
-	case from.Kind == types.KindDecimal && to.Kind == types.KindString && from.Scale < from.Precision &&
+	case from.Kind == types.KindDecimal && to.Kind == types.KindString && from.Scale < from.Precision && !isWide(from) &&
 		(from.Scale <= 6 || mode.Errors != plan.Legacy):
 		return "{x}", ""
 	case from.Kind == types.KindString && to.Kind == types.KindBinary:
 		return "encode({x})", ""
-	case from.Kind == types.KindString && to.Kind == types.KindDecimal && to.Scale < to.Precision:
-		return "{x}", fmt.Sprintf(`NOT regexp_full_match({x}, '-?\d{1,%d}(\.\d{0,%d})?')`, to.Precision-to.Scale, to.Scale)
 	case from.Kind == types.KindDouble && to.Kind == types.KindString:
 		return "{x}", "abs({x}) < 0.001 OR abs({x}) >= 1e7" // Java writes those with an exponent
 	case zoned:
@@ -118,6 +117,7 @@ func numericCast(from, to *types.Type) (native, unfit string) {
 		to.IsFloating() && from.IsIntegral(),
 		to.Kind == types.KindDouble && (from.Kind == types.KindFloat || from.Precision <= exactDigits):
 		return "{x}", ""
+	case isWide(from) && to.Kind != types.KindDecimal:
 	case to.IsIntegral():
 		if native = "{x}"; !from.IsIntegral() {
 			native = "trunc({x})"
@@ -130,15 +130,11 @@ func numericCast(from, to *types.Type) (native, unfit string) {
 	case to.Kind == types.KindDouble && from.Scale <= exactDigits:
 		return "{x}", beyond("{x}", from, exactDigits-from.Scale)
 	case to.Kind == types.KindDecimal && from.Kind == types.KindDecimal && to.Scale < from.Scale:
-		if digits := to.Precision - to.Scale; digits > 0 {
+		if digits := to.Precision - to.Scale; digits > 0 && !isWide(from) {
 			return "{x}", beyond("{x}", from, digits-1) // rounding may add a digit
 		}
 	case to.Kind == types.KindDecimal && from.Kind == types.KindDecimal:
 		return "{x}", beyond("{x}", from, to.Precision-to.Scale)
-	case to.Kind == types.KindDecimal && from.Kind == types.KindDouble && to.Scale <= exactDigits:
-		// Spark rounds the shortest digits and DuckDB the scaled double, which differ only near a tie.
-		scaled := fmt.Sprintf("abs({x} * 1e%d)", to.Scale)
-		return "{x}", fmt.Sprintf("%s >= 1e%d - 1 OR abs(%[1]s - floor(%[1]s) - 0.5) < 0.001", scaled, min(to.Precision, 12))
 	case to.Kind == types.KindDecimal && from.IsIntegral():
 		if digits := to.Precision - to.Scale; digits < min(from.AsDecimal().Precision, 19) {
 			return "{x}", fmt.Sprintf("{x} NOT BETWEEN -%s AND %[1]s", "0"+strings.Repeat("9", digits))
@@ -159,6 +155,9 @@ func beyond(sql string, t *types.Type, digits int) string {
 
 // narrowDigits is the most digits that DuckDB holds in 64 bits.
 const narrowDigits = 18
+
+// isWide reports whether DuckDB holds a type in 128 bits, in which it divides far more slowly than a kernel does.
+func isWide(t *types.Type) bool { return t.Kind == types.KindDecimal && t.Precision > narrowDigits }
 
 func narrowForm(f fragment) string {
 	if f.of.Precision <= narrowDigits {

@@ -117,7 +117,10 @@ func CheckFinite(n int64, t *types.Type) {
 	if !t.IsDateTime() {
 		return
 	}
-	if last := int64(math.MaxInt64) >> (64 - value.Bits(t)); n >= last || n <= -last {
+	if last := Infinity(t); n >= last || n <= -last {
 		panic(diag.New(diag.IncqlUncovered, "DuckDB cannot hold the %s %s", t.SQL(), value.Text(n, t, time.UTC)))
 	}
 }
+
+// Infinity returns the date or the timestamp that DuckDB takes for that.
+func Infinity(t *types.Type) int64 { return math.MaxInt64 >> (64 - value.Bits(t)) }

@@ -68,6 +68,7 @@ type generator struct {
 	bet, nativeParquet bool
 
 	openCalls int // around the expression that is being written
+	sharing   int // the definitions around the relation that is being written, for whose later uses order may matter
 }
 
 func lower(p *plan.Plan, chosen choices) (query *Query, err error) {

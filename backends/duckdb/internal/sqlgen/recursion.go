@@ -92,16 +92,16 @@ func (c *call) reseeded() string {
 	callback := &Callback{
 		Params: append(slices.Clone(c.Params), types.Long), Result: c.Result, Volatile: true, Origin: c.Origin(),
 	}
-	callback.Bind = func(ctx context.Context) (kernel.Func, error) {
+	callback.Bind = func(ctx context.Context) (*kernel.Vector, error) {
 		draw, err := kernel.Bind(ctx, original)
-		return func(args []value.Value) (value.Value, error) {
+		return kernel.Boxed(func(args []value.Value) (value.Value, error) {
 			last := len(args) - 1
 			seed, _ := args[at].(int64)
 			round, _ := args[last].(int64)
 			shifted := slices.Clone(args[:last])
 			shifted[at] = seed + round - 1
 			return draw(shifted)
-		}, err
+		}), err
 	}
 	c.traits |= subquery
 	return c.g.callback(c.label(), "", callback, append(c.all(), c.g.round))

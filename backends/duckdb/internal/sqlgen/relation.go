@@ -22,7 +22,7 @@ func (g *generator) relation(rel plan.Relation, outer *scope, ordered bool) *blo
 	}
 	switch n := rel.(type) {
 	case *plan.Read:
-		return g.read(n, outer)
+		return g.read(n, outer, ordered)
 	case *plan.Values:
 		return g.values(n, outer)
 	case *plan.Local:

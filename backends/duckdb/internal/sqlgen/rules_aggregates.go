@@ -35,9 +35,8 @@ func (c *call) term() (placeholder string, bet bool) {
 	return "{x}", false
 }
 
-// finish returns a template that hands the sum of a group that has values to a Go function, and its count if that is
-// wanted.
-func (c *call) finish(counted bool, f func(sum *big.Int, count int64) (value.Value, error)) string {
+// finish returns a template that hands the sum of a group that has values to a kernel, and its count if that is wanted.
+func (c *call) finish(counted bool, f kernel.Func, try kernel.Shortcut) string {
 	term, _ := c.term()
 	count := "0"
 	if counted {
@@ -45,18 +44,9 @@ func (c *call) finish(counted bool, f func(sum *big.Int, count int64) (value.Val
 	}
 	c.exact = true
 	params := []*types.Type{types.Decimal(types.MaxPrecision, c.Params[0].Scale), types.Long}
-	quiet := c.Mode.Errors == plan.Try || c.Mode.Errors == plan.Legacy && c.Result.Kind == types.KindDecimal
-	return c.invoke(c.Params[0].String(), params, []string{"@sum(" + term + ")", count}, c.Result,
-		func(args []value.Value) (value.Value, error) {
-			if args[0] == nil {
-				return nil, nil
-			}
-			result, err := f(args[0].(*big.Int), args[1].(int64))
-			if err != nil && quiet {
-				return nil, nil
-			}
-			return result, err
-		})
+	finisher := kernel.Shortened(f, try)
+	finisher.Quiet = c.Mode.Errors == plan.Try || c.Mode.Errors == plan.Legacy && c.Result.Kind == types.KindDecimal
+	return c.invokeVector(c.Params[0].String(), params, []string{"@sum(" + term + ")", count}, c.Result, finisher)
 }
 
 func fitInterval(n *big.Int, t *types.Type) (value.Value, error) {
@@ -70,7 +60,9 @@ func sum(c *call) string {
 	t, result := c.Params[0], c.Result
 	switch {
 	case t.IsInterval():
-		return c.finish(false, func(sum *big.Int, _ int64) (value.Value, error) { return fitInterval(sum, result) })
+		return c.finish(false, func(args []value.Value) (value.Value, error) {
+			return fitInterval(args[0].(*big.Int), result)
+		}, nil)
 	case t.Kind == types.KindLong && c.Mode.Errors == plan.Legacy:
 		return "((@sum({x}) + 9223372036854775808) & 18446744073709551615) - 9223372036854775808"
 	case t.Kind == types.KindLong && c.Mode.Errors == plan.Try:
@@ -80,37 +72,29 @@ func sum(c *call) string {
 	case bet || t.Precision <= safeToSum:
 		return "@sum(" + term + ")"
 	case c.Mode.Errors == plan.ANSI:
-		return c.finish(false, func(sum *big.Int, _ int64) (value.Value, error) {
-			return value.FitDecimal(sum, t.Scale, result)
-		})
+		return c.finish(false, func(args []value.Value) (value.Value, error) {
+			return value.FitDecimal(args[0].(*big.Int), t.Scale, result)
+		}, kernel.Fitting(t.Scale, result))
 	}
 	return ""
 }
 
 func average(c *call) string {
-	const exactDigits = 15
-	t, result := c.Params[0], c.Result
+	t := c.Params[0]
 	switch {
 	case t.IsFloating():
 		return "@avg({x})"
 	case t.Precision > safeToSum && c.Mode.Errors != plan.ANSI:
 		return ""
-	}
-	// Spark's optimizer averages short decimals as doubles, which shows in how a tie rounds.
-	asDouble := t.Kind == types.KindDecimal && result.Precision <= exactDigits
-	return c.finish(true, func(sum *big.Int, count int64) (value.Value, error) {
-		if asDouble {
-			unscaled, scale := value.DoubleToDecimal(value.DecimalToFloat(sum, 0, 64) / float64(count) /
-				value.DecimalToFloat(value.Pow10(t.Scale), 0, 64))
-			return value.FitDecimal(unscaled, scale, result)
-		}
-		mean := value.Divide(value.Rescale(sum, t.Scale, result.Scale, value.Down), big.NewInt(count), value.HalfUp)
-		if t.IsInterval() {
+	case t.IsInterval():
+		return c.finish(true, func(args []value.Value) (value.Value, error) {
+			sum := args[0].(*big.Int)
 			_, err := fitInterval(sum, t)
-			return mean.Int64(), err
-		}
-		return value.FitDecimal(mean, result.Scale, result)
-	})
+			return value.Divide(sum, big.NewInt(args[1].(int64)), value.HalfUp).Int64(), err
+		}, nil)
+	}
+	mean, try := kernel.Mean(t.Scale, c.Result)
+	return c.finish(true, mean, try)
 }
 
 // losesZeroSign reports whether DuckDB's aggregates that pick a row turn a -0.0 in a value of the type into 0.0.
@@ -146,9 +130,7 @@ func distinctValues(c *call) string {
 func distinctEstimate(c *call) string {
 	sketch := kernel.SketchOf(c.Call)
 	key := fmt.Sprint(sketch.Precision, c.Params[0])
-	mark := c.invoke(key, c.Params[:1], []string{"{x}"}, types.Long, func(args []value.Value) (value.Value, error) {
-		return sketch.Mark(args[0]), nil
-	})
+	mark := c.invokeVector(key, c.Params[:1], []string{"{x}"}, types.Long, &kernel.Vector{Run: sketch.Mark})
 	marks := "@list(DISTINCT " + mark + " WHERE {x} IS NOT NULL)"
 	return c.invoke("estimate "+key, []*types.Type{types.Array(types.Long, false)}, []string{marks}, types.Long,
 		func(args []value.Value) (value.Value, error) {

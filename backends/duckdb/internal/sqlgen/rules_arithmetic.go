@@ -89,13 +89,10 @@ func decimalArithmetic(c *call) string {
 	if c.Function() == "*" {
 		scale, whole = a.Scale+b.Scale, wholeA+wholeB
 		room = min(types.MaxPrecision-scale, c.Result.Precision-c.Result.Scale)
-		if scale > c.Result.Scale {
-			room-- // rounding may add a digit
-		}
 		limitB = min(wholeB, max(room/2, room-wholeA))
 		limitA = room - limitB
 	}
-	if room < 1 {
+	if room < 1 || scale > c.Result.Scale { // see isWide
 		return ""
 	}
 	if left, right := narrowForm(c.operands[0]),
@@ -121,7 +118,7 @@ func (c *call) beyond(i, digits int) string {
 	return beyond(operand(i), c.Params[i], digits)
 }
 
-// division lowers /, div, % and pmod. DuckDB's 128-bit division is no faster than the kernel's.
+// division lowers /, div, % and pmod, but for decimals: see isWide.
 func division(c *call) string {
 	t := c.Params[0]
 	unsafe := "{b} = 0"
@@ -173,7 +170,7 @@ func rounding(c *call) string {
 	t := c.Params[0]
 	switch nearest := strings.HasSuffix(c.Function(), "round"); {
 	case !known || digits < 0:
-	case t.IsIntegral() || t.Kind == types.KindDecimal && (c.Function() == "round" || int(digits) >= t.Scale):
+	case t.IsIntegral() || t.Kind == types.KindDecimal && (c.Function() == "round" && !isWide(t) || int(digits) >= t.Scale):
 		return "{x}"
 	case t.Kind == types.KindDouble && nearest && digits <= 15:
 		// Away from a tie, the binary value rounds as its printed digits do.

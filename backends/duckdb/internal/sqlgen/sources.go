@@ -137,7 +137,9 @@ func (g *generator) ref(n *plan.Ref, outer *scope, ordered bool) *block {
 		b.outer = outer
 	} else {
 		if d.name == "" {
+			g.sharing++
 			g.define(d, ordered)
+			g.sharing--
 		}
 		b = g.table(d.name, d.body.Output(), d.order, outer)
 	}

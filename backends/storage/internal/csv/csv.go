@@ -11,7 +11,7 @@ import (
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/text/records"
 	"github.com/incql/incql/ir/types"
-	"github.com/incql/incql/ir/value"
+	"github.com/incql/incql/ir/vector"
 )
 
 // Format is CSV.
@@ -21,11 +21,11 @@ type csvFormat struct{ lines.Reader }
 
 func (csvFormat) Holds(t *types.Type) bool { return !t.IsNested() && t.Kind != types.KindVoid }
 
-// column is a wanted column: its place in a record, and in a parsed row.
+// column is a wanted column, with its place in a record.
 type column struct {
 	types.Field
-	field, place int
-	parse        func(string) (value.Value, bool)
+	field int
+	parse func(string, *vector.Builder) bool
 }
 
 // parser converts the wanted fields of records.
@@ -34,15 +34,13 @@ type parser struct {
 	columns []column
 	// names are those of all the columns that a record has.
 	names []string
-	// width is that of a parsed row.
-	width int
 	// counts says that a record with more or fewer fields is malformed.
 	counts bool
 }
 
 func prepare(source *plan.Source, wanted []int) (_ *lines.Parser, err error) {
 	defer diag.Catch(&err)
-	o, p := records.Options(source.Options), &parser{width: len(wanted)}
+	o, p := records.Options(source.Options), &parser{}
 	if p.File, err = NewFile(o, source.Mode); err != nil {
 		return nil, err
 	}
@@ -52,11 +50,11 @@ func prepare(source *plan.Source, wanted []int) (_ *lines.Parser, err error) {
 		if field.Name == o.CorruptColumn() {
 			continue
 		}
-		place := slices.Index(wanted, i)
-		if place >= 0 {
-			p.columns = append(p.columns, column{field, len(p.names), place, p.Parser(field.Type)})
+		isWanted := slices.Contains(wanted, i)
+		if isWanted {
+			p.columns = append(p.columns, column{field, len(p.names), p.Appender(field.Type)})
 		}
-		p.names, unread = append(p.names, field.Name), append(unread, place < 0)
+		p.names, unread = append(p.names, field.Name), append(unread, !isWanted)
 	}
 	if !o.Flag("enforceSchema", true) {
 		p.CheckHeader = func(b *lines.Block, header []string) error {
@@ -79,8 +77,7 @@ func prepare(source *plan.Source, wanted []int) (_ *lines.Parser, err error) {
 	return &lines.Parser{Layout: p.Layout, Parse: p.parse, Corrupt: corrupt, Mode: o.Mode()}, nil
 }
 
-func (p *parser) parse(b *lines.Block, emit lines.Emitter) error {
-	row := make([]value.Value, p.width)
+func (p *parser) parse(b *lines.Block, rows *vector.Builder, done lines.Done) error {
 	return p.EachRecord(b, func(record lines.Span, fields []string) error {
 		var fault string
 		if p.tidy {
@@ -89,17 +86,15 @@ func (p *parser) parse(b *lines.Block, emit lines.Emitter) error {
 		if p.counts && len(fields) != len(p.names) {
 			fault = fmt.Sprintf("there are %d fields for %d columns", len(fields), len(p.names))
 		}
-		clear(row)
 		for i := range p.columns {
-			c, ok := &p.columns[i], true
-			if c.field < len(fields) {
-				row[c.place], ok = c.parse(fields[c.field])
-			}
-			if !ok && fault == "" {
+			if c := &p.columns[i]; c.field >= len(fields) {
+				rows.Parts[i].Null()
+			} else if !c.parse(fields[c.field], rows.Parts[i]) && fault == "" {
 				fault = fmt.Sprintf("%.60q is no %s for the column %s",
 					fields[c.field], c.Type.SQL(), types.QuoteName(c.Name))
 			}
 		}
-		return emit(row, record, fault)
+		rows.End()
+		return done(record, fault)
 	})
 }

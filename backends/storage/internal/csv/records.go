@@ -147,7 +147,7 @@ func (f *File) skips(b *lines.Block, line lines.Span) (bool, error) {
 
 // withinLine appends the fields of a line.
 func (f *File) withinLine(fields []string, line string) ([]string, error) {
-	if utf8.RuneCountInString(f.Separator) > 1 && !f.tidy && strings.Contains(line, "\n") {
+	if len(f.Separator) > 1 && utf8.RuneCountInString(f.Separator) > 1 && !f.tidy && strings.Contains(line, "\n") {
 		if _, length := f.Record(nil, line, true); length < len(line) { // Spark loses what follows
 			return nil, diag.Unsupported(
 				"reading CSV with a line feed outside quotes and a lineSep of several characters")

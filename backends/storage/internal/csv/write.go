@@ -9,7 +9,7 @@ import (
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/text/records"
 	"github.com/incql/incql/ir/types"
-	"github.com/incql/incql/ir/value"
+	"github.com/incql/incql/ir/vector"
 )
 
 func (csvFormat) Encoder(o records.Options, schema *types.Type, mode *plan.Mode) (_ format.Encoder, err error) {
@@ -25,8 +25,8 @@ func (csvFormat) Encoder(o records.Options, schema *types.Type, mode *plan.Mode)
 	if o.Flag("header", false) {
 		header = w.Header(nil)
 	}
-	return lines.NewEncoder(o, schema, "."+extension, header, func(out []byte, row []value.Value) ([]byte, bool) {
-		longer := w.Row(out, row)
+	return lines.NewEncoder(o, schema, "."+extension, header, func(out []byte, row *vector.Column, i int) ([]byte, bool) {
+		longer := w.Row(out, row, i)
 		return longer, len(longer) > len(out)
 	})
 }

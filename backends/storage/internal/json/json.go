@@ -14,6 +14,7 @@ import (
 	"github.com/incql/incql/ir/text/records"
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/ir/value"
+	"github.com/incql/incql/ir/vector"
 )
 
 // Format is JSON.
@@ -119,26 +120,17 @@ func prepare(source *plan.Source, wanted []int) (_ *lines.Parser, err error) {
 	if source.Schema.Contains(func(t *types.Type) bool { return t.Key != nil && t.Key.Kind != types.KindString }) {
 		return nil, diag.Unsupported("reading JSON as a map whose keys are not strings")
 	}
-	fields := format.FieldsAt(source.Schema, wanted).Fields
-	if corrupt >= 0 {
-		fields[corrupt].Name = "\xff" // which no key is
-	}
-	read := f.Reader(types.Array(types.Struct(fields...), false))
-	parse := func(b *lines.Block, emit lines.Emitter) error {
+	row := lines.RowType(source, wanted, corrupt)
+	try, read := f.Shortcut(row), f.Reader(types.Array(row, false))
+	parse := func(b *lines.Block, rows *vector.Builder, done lines.Done) error {
 		for record := range f.records(b) {
-			v, isClean := read(b.At(record))
-			rows, _ := v.([]value.Value)
 			var fault string
-			if v == nil || slices.ContainsFunc(rows, func(row value.Value) bool { return row == nil }) {
-				rows = []value.Value{make([]value.Value, len(fields))}
-				fault = "it is no JSON object, and no array of them"
-			} else if !isClean {
-				fault = "a value does not fit its column"
+			if text := b.At(record); !try(text, rows) {
+				v, isClean := read(text)
+				fault = appendRows(rows, v, isClean)
 			}
-			for _, row := range rows {
-				if err := emit(row.([]value.Value), record, fault); err != nil {
-					return err
-				}
+			if err := done(record, fault); err != nil {
+				return err
 			}
 		}
 		return nil
@@ -147,10 +139,25 @@ func prepare(source *plan.Source, wanted []int) (_ *lines.Parser, err error) {
 	return &lines.Parser{Layout: f.Layout, Parse: parse, Corrupt: corrupt, Mode: mode}, nil
 }
 
+// appendRows takes what was read of a record as an array of rows. It returns why that is malformed, if it is.
+func appendRows(rows *vector.Builder, v value.Value, isClean bool) (fault string) {
+	all, _ := v.([]value.Value)
+	if v == nil || slices.ContainsFunc(all, func(row value.Value) bool { return row == nil }) {
+		all = []value.Value{make([]value.Value, len(rows.Parts))}
+		fault = "it is no JSON object, and no array of them"
+	} else if !isClean {
+		fault = "a value does not fit its column"
+	}
+	for _, row := range all {
+		rows.Value(row)
+	}
+	return fault
+}
+
 func (jsonFormat) Encoder(o records.Options, schema *types.Type, mode *plan.Mode) (_ format.Encoder, err error) {
 	defer diag.Catch(&err)
 	write := records.NewJSONWriter(o, schema, mode.TimeZone)
-	return lines.NewEncoder(o, schema, ".json", nil, func(out []byte, row []value.Value) ([]byte, bool) {
-		return write(out, row), true
+	return lines.NewEncoder(o, schema, ".json", nil, func(out []byte, row *vector.Column, i int) ([]byte, bool) {
+		return write(out, row, i), true
 	})
 }

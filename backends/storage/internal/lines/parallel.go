@@ -11,11 +11,28 @@ import (
 	"github.com/incql/incql/ir/plan"
 )
 
-// task is the work on one block. Its results are set once done is closed.
+// task is the work on one block or batch. Its results are set once done is closed.
 type task[T any] struct {
 	done   chan struct{}
 	result T
 	err    error
+}
+
+func (t *task[T]) run(work func() (T, error)) {
+	defer close(t.done)
+	t.err = format.Contained(func() (err error) {
+		t.result, err = work()
+		return err
+	})
+}
+
+func (t *task[T]) isDone() bool {
+	select {
+	case <-t.done:
+		return true
+	default:
+		return false
+	}
 }
 
 // inOrder works on the blocks of files in parallel. Next gives the results in order, and then the zero T.
@@ -31,13 +48,7 @@ func inOrder[T any](
 		case <-ctx.Done():
 			return ErrEnough
 		}
-		go func() {
-			defer close(t.done)
-			t.err = format.Contained(func() (err error) {
-				t.result, err = work(b)
-				return err
-			})
-		}()
+		go t.run(func() (T, error) { return work(b) })
 		return nil
 	}
 	var failure error

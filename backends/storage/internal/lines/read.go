@@ -10,27 +10,29 @@ import (
 
 	"github.com/incql/incql/backends/storage/internal/filesystem"
 	"github.com/incql/incql/backends/storage/internal/format"
+	"github.com/incql/incql/internal/xslices"
 	"github.com/incql/incql/ir/arrowtypes"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/text/records"
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/ir/value"
+	"github.com/incql/incql/ir/vector"
 )
 
 // Parser reads some fields of a source's records.
 type Parser struct {
 	Layout
-	// Parse calls emit for each record of a block, with the wanted fields.
-	Parse func(b *Block, emit Emitter) error
+	// Parse appends the rows of each record of a block, and calls done after each record.
+	// A row is a struct of the wanted fields, but for the column for malformed records.
+	Parse func(b *Block, rows *vector.Builder, done Done) error
 	// Corrupt is the place among the wanted fields of the column for malformed records, or -1.
 	Corrupt int
 	Mode    records.Mode
 }
 
-// Emitter takes a row, which it does not keep, and the part of the block's text that it came from.
-// Fault says why the record is malformed, if it is.
-type Emitter func(row []value.Value, record Span, fault string) error
+// Done takes the part of the block's text that the latest rows came from, and why that is malformed, if it is.
+type Done func(record Span, fault string) error
 
 // Reader checks a source's options, and readies the parser of some of its fields.
 // It is the part of a format.Format that reads.
@@ -81,8 +83,9 @@ func (r Reader) Open(
 type scanner struct {
 	*Parser
 	read *plan.Read
-	// places has, for each field of the read that is no partition column, where it is in a parsed row.
+	// places has, for each field of the read that is no partition column, where it is among the wanted fields.
 	places []int
+	row    *types.Type
 }
 
 func (r Reader) scanner(read *plan.Read) (*scanner, error) {
@@ -97,7 +100,7 @@ func (r Reader) scanner(read *plan.Read) (*scanner, error) {
 			"a query cannot read the column for malformed records and no other").
 			WithHint("cache the frame first, so that all of its columns count")
 	}
-	s := &scanner{Parser: parser, read: read}
+	s := &scanner{Parser: parser, read: read, row: RowType(read.Source, wanted, parser.Corrupt)}
 	for _, field := range read.Fields {
 		if place := slices.Index(wanted, field); place >= 0 {
 			s.places = append(s.places, place)
@@ -107,27 +110,42 @@ func (r Reader) scanner(read *plan.Read) (*scanner, error) {
 }
 
 func (s *scanner) batch(b *Block) (arrow.RecordBatch, error) {
-	batch, rows := format.NewBatch(s.read, b.lines+1), 0
-	err := s.Parse(b, func(row []value.Value, record Span, fault string) error {
+	rows, malformed, kept := vector.NewBuilder(s.row), vector.NewBuilder(types.String), 0
+	rows.Reserve(b.lines + 1)
+	err := s.Parse(b, rows, func(record Span, fault string) error {
 		switch {
 		case fault == "":
 		case s.Mode == records.DropMalformed:
-			return nil
+			rows.Truncate(kept)
 		case s.Mode == records.FailFast:
 			return b.Malformed(record, fault)
-		case s.Corrupt >= 0:
-			row[s.Corrupt] = strings.ToValidUTF8(b.At(record), "\uFFFD")
 		}
-		rows++
-		for i, place := range s.places {
-			arrowtypes.Append(batch.Stored[i], row[place])
+		for kept = rows.Len(); s.Corrupt >= 0 && malformed.Len() < kept; {
+			if fault == "" {
+				malformed.Null()
+			} else {
+				malformed.Text(strings.ToValidUTF8(b.At(record), "\uFFFD"))
+			}
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return batch.Finish(b.File, rows)
+	wanted := rows.Parts
+	if s.Corrupt >= 0 {
+		wanted = slices.Insert(wanted, s.Corrupt, malformed)
+	}
+	stored := xslices.Map(s.places, func(place int) *vector.Builder { return wanted[place] })
+	return format.Batch(s.read, b.File, stored, kept, nil), nil
+}
+
+// RowType returns the type of the rows that a Parser appends.
+func RowType(source *plan.Source, wanted []int, corrupt int) *types.Type {
+	if corrupt >= 0 {
+		wanted = slices.Delete(slices.Clone(wanted), corrupt, corrupt+1)
+	}
+	return format.FieldsAt(source.Schema, wanted)
 }
 
 // CorruptPlace returns where the column for malformed records is among the wanted fields, or -1.

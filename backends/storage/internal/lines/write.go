@@ -3,7 +3,9 @@ package lines
 import (
 	"errors"
 	"io"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"golang.org/x/text/encoding"
@@ -16,7 +18,7 @@ import (
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/text/records"
 	"github.com/incql/incql/ir/types"
-	"github.com/incql/incql/ir/value"
+	"github.com/incql/incql/ir/vector"
 )
 
 // lineWriter writes a line for each row.
@@ -26,11 +28,12 @@ type lineWriter struct {
 	schema    *types.Type
 	separator string
 	record    Record
-	buffer    []byte
+	// pending has the batches that are being encoded, in order.
+	pending []*task[*[]byte]
 }
 
-// Record appends a row, and reports whether it makes a line.
-type Record func(out []byte, row []value.Value) ([]byte, bool)
+// Record appends a row of a column of structs, and reports whether it makes a line. It is safe for concurrent use.
+type Record func(out []byte, rows *vector.Column, i int) ([]byte, bool)
 
 // NewEncoder returns the encoder of files with a line for each row, below the header if there is one.
 func NewEncoder(
@@ -87,24 +90,58 @@ func (w *lineWriter) wrap(outer io.WriteCloser) {
 	w.out, w.closers = outer, slices.Insert(w.closers, 0, io.Closer(outer))
 }
 
-func (w *lineWriter) Write(batch arrow.RecordBatch) (err error) {
-	defer diag.Catch(&err)
-	w.buffer = w.buffer[:0]
-	row := make([]value.Value, len(w.schema.Fields))
-	for i := range int(batch.NumRows()) {
-		for j, f := range w.schema.Fields {
-			row[j] = arrowtypes.Value(batch.Column(j), i, f.Type)
-		}
-		var isLine bool
-		if w.buffer, isLine = w.record(w.buffer, row); isLine {
-			w.buffer = append(w.buffer, w.separator...)
-		}
+// buffers holds the text of batches that has been written, for that of later ones.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// Write encodes batches side by side. An error in one may come from a later call.
+func (w *lineWriter) Write(batch arrow.RecordBatch) error {
+	const fewRows = 512 // as where a write has many files open
+	t := &task[*[]byte]{done: make(chan struct{})}
+	w.pending = append(w.pending, t)
+	batch.Retain()
+	encode := func() (*[]byte, error) {
+		defer batch.Release()
+		return w.encode(batch), nil
 	}
-	_, err = w.out.Write(w.buffer)
-	return err
+	if batch.NumRows() < fewRows {
+		t.run(encode)
+		return w.flush(0)
+	}
+	go t.run(encode)
+	return w.flush(2 * runtime.GOMAXPROCS(0))
 }
 
-func (w *lineWriter) Close() (err error) {
+func (w *lineWriter) encode(batch arrow.RecordBatch) *[]byte {
+	buffer, rows := buffers.Get().(*[]byte), arrowtypes.Row(batch, w.schema)
+	text := (*buffer)[:0]
+	for i := range int(batch.NumRows()) {
+		var isLine bool
+		if text, isLine = w.record(text, &rows, i); isLine {
+			text = append(text, w.separator...)
+		}
+	}
+	*buffer = text
+	return buffer
+}
+
+// flush writes the batches that are ready, and waits for others until at most so many are left.
+func (w *lineWriter) flush(most int) error {
+	for len(w.pending) > most || len(w.pending) > 0 && w.pending[0].isDone() {
+		t := w.pending[0]
+		w.pending = slices.Delete(w.pending, 0, 1)
+		if <-t.done; t.err != nil {
+			return t.err
+		}
+		if _, err := w.out.Write(*t.result); err != nil {
+			return err
+		}
+		buffers.Put(t.result)
+	}
+	return nil
+}
+
+func (w *lineWriter) Close() error {
+	err := w.flush(0)
 	for _, closer := range w.closers {
 		err = errors.Join(err, closer.Close())
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/incql/incql/ir/arrowtypes"
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/types"
+	"github.com/incql/incql/ir/vector"
 )
 
 // Format is Parquet.
@@ -163,35 +164,35 @@ type decoder struct {
 
 func (d decoder) decode(ctx context.Context, file *plan.File) error {
 	var first int64 // the number of the batch's first row
+	wanted := storedColumns(d.read)
 	emit := func(columns []valueReader, rows int) error {
-		gathered := format.NewBatch(d.read, rows)
+		var numbers []int64
 		for row := range int64(rows) {
 			if file.Selection.Has(first + row) {
-				gathered.RowNumbers = append(gathered.RowNumbers, first+row)
+				numbers = append(numbers, first+row)
 			}
 		}
+		stored := make([]*vector.Builder, len(columns))
 		for i, next := range columns {
+			stored[i] = vector.NewBuilder(wanted.Fields[i].Type)
+			stored[i].Reserve(len(numbers))
 			for row := range int64(rows) {
 				if v := next(); file.Selection.Has(first + row) {
-					arrowtypes.Append(gathered.Stored[i], v)
+					stored[i].Value(v)
 				}
 			}
 		}
-		if first += int64(rows); gathered.RowNumbers == nil {
+		if first += int64(rows); numbers == nil {
 			return nil
 		}
-		batch, err := gathered.Finish(file, len(gathered.RowNumbers))
-		if err != nil {
-			return err
-		}
 		select {
-		case d.batches <- batch:
+		case d.batches <- format.Batch(d.read, file, stored, len(numbers), numbers):
 			return nil
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
 	return format.WithFile(ctx, d.files, file.Path, func(data filesystem.File) error {
-		return readFile(file.Path, data, storedColumns(d.read), d.options, emit)
+		return readFile(file.Path, data, wanted, d.options, emit)
 	})
 }

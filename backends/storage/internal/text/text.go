@@ -11,7 +11,7 @@ import (
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/text/records"
 	"github.com/incql/incql/ir/types"
-	"github.com/incql/incql/ir/value"
+	"github.com/incql/incql/ir/vector"
 )
 
 // Format is text.
@@ -46,11 +46,13 @@ func prepare(source *plan.Source, _ []int) (_ *lines.Parser, err error) {
 	}
 	p.Whole = o.Flag("wholetext", false)
 	p.KeepsMark = p.Whole
-	p.Parse = func(b *lines.Block, emit lines.Emitter) error {
-		row := make([]value.Value, 1)
+	p.Parse = func(b *lines.Block, rows *vector.Builder, done lines.Done) error {
 		for record := range p.Records(b) {
-			row[0] = b.At(record)
-			if err := emit(row, record, ""); err != nil {
+			for _, column := range rows.Parts { // one, unless the read only counts
+				column.Text(b.At(record))
+			}
+			rows.End()
+			if err := done(record, ""); err != nil {
 				return err
 			}
 		}
@@ -63,8 +65,10 @@ func (textFormat) Encoder(o records.Options, schema *types.Type, _ *plan.Mode) (
 	if err := checkShape(o, len(schema.Fields)); err != nil {
 		return format.Encoder{}, err
 	}
-	return lines.NewEncoder(o, schema, ".txt", nil, func(out []byte, row []value.Value) ([]byte, bool) {
-		text, _ := row[0].(string)
-		return append(out, text...), true
+	return lines.NewEncoder(o, schema, ".txt", nil, func(out []byte, row *vector.Column, i int) ([]byte, bool) {
+		if text := &row.Parts[0]; !text.IsNull(i) {
+			out = append(out, text.Bytes(i)...)
+		}
+		return out, true
 	})
 }
