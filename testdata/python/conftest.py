@@ -17,6 +17,14 @@ INCQLC = os.environ.get("INCQLC", str(ROOT / "bin" / "incqlc"))
 sys.path.insert(0, str(ROOT / "testdata" / "conformance"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def prompt_exit():
+    """At exit each open client calls its server, which is gone by then, and tries again for ten minutes."""
+    from pyspark.sql.connect.client import SparkConnectClient
+
+    SparkConnectClient._cleanup_ml_cache = lambda _: None
+
+
 @pytest.fixture(scope="session")
 def incqlc():
     """Runs the command line, and returns what it printed."""
