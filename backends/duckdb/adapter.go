@@ -2,16 +2,12 @@
 package duckdb
 
 import (
-	"context"
 	"errors"
 	"fmt"
-
-	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"github.com/incql/incql/backends"
 	"github.com/incql/incql/backends/duckdb/internal/sqlgen"
 	"github.com/incql/incql/backends/internal/python"
-	"github.com/incql/incql/ir/catalog"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/passes"
@@ -44,32 +40,24 @@ func Lower(unit *passes.Unit) (fmt.Stringer, error) { return sqlgen.DuckDB(unit.
 
 // Lower returns the plan as DuckDB's SQL.
 func (a *Adapter) Lower(unit *passes.Unit) (backends.Program, error) {
-	return backends.LowerLocal(unit.Plan, a.lowerQuery)
+	return backends.LowerLocal(unit.Plan, func(rewritten *plan.Plan) (backends.Program, error) {
+		return a.lowerQuery(rewritten, unit.Plan.Write() != nil)
+	})
 }
 
-func (a *Adapter) lowerQuery(rewritten *plan.Plan) (backends.Program, error) {
+func (a *Adapter) lowerQuery(rewritten *plan.Plan, isWritten bool) (backends.Program, error) {
 	query, err := sqlgen.DuckDB(rewritten)
 	if err != nil {
 		return nil, err
 	}
-	for _, callback := range query.Callbacks {
-		if callback.Python != nil && a.engine.options.Python == "" {
-			return nil, diag.New(diag.IncqlUnsupported,
-				"the Python function %s is the client's code, which runs only with --python PATH", callback.Python).
-				At(callback.Origin)
-		}
+	if callback := query.FirstPython(); callback != nil && a.engine.options.Python == "" {
+		return nil, diag.New(diag.IncqlUnsupported,
+			"the Python function %s is the client's code, which runs only with --python PATH", callback.Python).
+			At(callback.Origin)
 	}
+	query.IsWritten = isWritten
 	return program{query, a.engine}, nil
 }
 
 // Close stops the queries that still run, and frees the engine once their readers are released.
 func (a *Adapter) Close() error { return errors.Join(a.engine.close(), a.engine.pool.Close()) }
-
-type program struct {
-	*sqlgen.Query
-	engine *engine
-}
-
-func (p program) Run(ctx context.Context, tables catalog.Provider) (array.RecordReader, error) {
-	return p.engine.run(ctx, p.Query, tables)
-}

@@ -26,10 +26,8 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/cdata"
-	"github.com/apache/arrow-go/v18/arrow/util"
 	duck "github.com/duckdb/duckdb-go-bindings"
 
-	"github.com/incql/incql/ir/budget"
 	"github.com/incql/incql/ir/diag"
 )
 
@@ -107,8 +105,7 @@ func exportChunk(options duck.ArrowOptions, chunk duck.DataChunk, schema *arrow.
 	if err != nil {
 		return nil, diag.From(err)
 	}
-	// Whoever receives the batch copies it, to convert it and to encode it.
-	if err := budget.Check(2 * util.TotalRecordSize(batch)); err != nil {
+	if err := checkRoomFor(batch); err != nil {
 		batch.Release()
 		return nil, err
 	}

@@ -100,11 +100,15 @@ func (r *run) newEvaluator(callback *sqlgen.Callback) (_ *evaluator, err error) 
 		}
 	}
 	if callback.Python != nil {
-		e.python = r.engine.pool.Bind(r.ctx, r.number, callback.Python, callback.Params, callback.TimeZone)
+		e.python = r.bindPython(callback)
 	} else {
 		e.kernel, err = callback.Bind(r.ctx)
 	}
 	return e, err
+}
+
+func (r *run) bindPython(c *sqlgen.Callback) *python.Call {
+	return r.engine.pool.Bind(r.ctx, r.number, c.Python, c.Params, c.TimeZone)
 }
 
 func (e *evaluator) evaluate(ctx context.Context, input duck.DataChunk, output duck.Vector, count int) (err error) {

@@ -82,7 +82,8 @@ func (d *database) confine(folders []string) error {
 	defer duck.Disconnect(&connection)
 	return execute(connection,
 		"SET allowed_directories = ["+strings.Join(roots, ", ")+"]; SET enable_external_access = false; "+
-			"SET allowed_configs = ['enable_progress_bar', 'enable_progress_bar_print']; SET lock_configuration = true")
+			"SET allowed_configs = ['enable_progress_bar', 'enable_progress_bar_print', 'streaming_buffer_size']; "+
+			"SET lock_configuration = true")
 }
 
 func execute(connection duck.Connection, sql string) error {

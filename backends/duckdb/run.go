@@ -116,43 +116,61 @@ func (r *run) start(tables catalog.Provider) error {
 	for _, table := range r.query.Tables {
 		if err := r.load(table); err != nil {
 			r.engine.failed()
-			return r.canceledOr(err)
+			return canceledOr(r.ctx, err)
 		}
 	}
 	r.offerProgress()
-	if !r.abortable(func() duck.State { return duck.Prepare(r.connection, r.query.SQL(int64(r.number)), &r.statement) }) {
-		return r.failure(duck.PrepareError(r.statement))
+	if r.query.IsWritten && !r.query.Inline {
+		// With the default of 1 MB, only the thread whose rows come next can work. A client is slower than one anyway.
+		_ = execute(r.connection, "SET streaming_buffer_size = '32MB'") // it only changes the speed
 	}
-	r.result = new(duck.Result)
-	if !r.abortable(func() duck.State { return duck.ExecutePreparedStreaming(r.statement, r.result) }) {
-		return r.failure(duck.ResultError(r.result))
+	if message, ok := r.execute(); !ok {
+		return r.failure(message)
 	}
 	duck.ConnectionGetArrowOptions(r.connection, &r.options)
 	r.fetched = r.Next()
 	return r.err
 }
 
-// abortable makes a call of DuckDB that may plan, and reports whether it succeeded.
-func (r *run) abortable(call func() duck.State) bool {
+// execute works on the query until its result can be read.
+// While other threads have all tasks, DuckDB's own loop would keep a core busy that parsers or Python could use.
+func (r *run) execute() (failure string, ok bool) {
 	defer r.abort.arm()()
-	return call() == duck.StateSuccess
-}
-
-func (r *run) canceledOr(err error) error {
-	if r.ctx.Err() != nil {
-		return diag.New(diag.OperationCanceled, "the query was canceled")
+	if duck.Prepare(r.connection, r.query.SQL(int64(r.number)), &r.statement) != duck.StateSuccess {
+		return duck.PrepareError(r.statement), false
 	}
-	return err
+	var pending duck.PendingResult
+	defer duck.DestroyPending(&pending)
+	if duck.PendingPreparedStreaming(r.statement, &pending) != duck.StateSuccess {
+		return duck.PendingError(pending), false
+	}
+	for lastTask := time.Now(); ; {
+		switch duck.PendingExecuteTask(pending) {
+		case duck.PendingStateError:
+			return duck.PendingError(pending), false
+		case duck.PendingStateResultReady:
+			if r.result = new(duck.Result); duck.ExecutePending(pending, r.result) != duck.StateSuccess {
+				return duck.ResultError(r.result), false
+			}
+			return "", true
+		case duck.PendingStateNoTasksAvailable:
+			if idle := time.Since(lastTask); idle > time.Millisecond { // a small query ends before that
+				time.Sleep(min(idle/10, 2*time.Millisecond))
+			}
+		default:
+			lastTask = time.Now()
+		}
+	}
 }
 
 func (r *run) failure(message string) error {
 	r.lostBet = strings.HasPrefix(message, "Out of Range Error") && strings.Contains(message, "DECIMAL(18)") ||
 		strings.HasPrefix(message, "Conversion Error") && strings.Contains(message, "DECIMAL(18,")
 	if raised := r.raised.Load(); raised != nil && strings.Contains(message, raisedMark) {
-		return r.canceledOr(raised)
+		return canceledOr(r.ctx, raised)
 	}
 	r.engine.failed()
-	return r.canceledOr(r.blameParquet(translate(message)))
+	return canceledOr(r.ctx, r.blameParquet(translate(message)))
 }
 
 // blameParquet notes a failure that could come from a Parquet file.
@@ -176,7 +194,7 @@ func (r *run) Next() bool {
 	if r.done {
 		return false
 	}
-	if r.err = r.canceledOr(nil); r.err == nil {
+	if r.err = canceledOr(r.ctx, nil); r.err == nil {
 		r.batch, r.err = r.fetch()
 	}
 	r.done = r.batch == nil

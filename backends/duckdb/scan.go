@@ -3,7 +3,7 @@
 package duckdb
 
 import (
-	"runtime"
+	"context"
 	"runtime/cgo"
 	"sync"
 
@@ -12,18 +12,17 @@ import (
 	duck "github.com/duckdb/duckdb-go-bindings"
 
 	"github.com/incql/incql/backends/duckdb/internal/sqlgen"
+	"github.com/incql/incql/internal/cores"
 	"github.com/incql/incql/ir/arrowtypes"
 	"github.com/incql/incql/ir/diag"
-	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/ir/vector"
 )
 
 // scanning is one pass of DuckDB over a scan.
 type scanning struct {
-	run    *run
-	scan   sqlgen.Scan
-	schema *types.Type
+	run  *run
+	scan sqlgen.Scan
 
 	mutex  sync.Mutex
 	reader array.RecordReader
@@ -57,8 +56,7 @@ func bindScan(info duck.BindInfo) {
 		return
 	}
 	s := &scanning{run: found.(*run), scan: found.(*run).query.Scans[argument(1)]}
-	s.schema = plan.Schema(s.scan.Read.Columns)
-	for i, field := range sqlgen.Storage(s.schema).Fields {
+	for i, field := range sqlgen.Storage(s.scan.Schema).Fields {
 		column := logicalType(field.Type)
 		duck.BindAddResultColumn(info, sqlgen.FieldName(i), column)
 		duck.DestroyLogicalType(&column)
@@ -69,9 +67,9 @@ func bindScan(info duck.BindInfo) {
 
 func startScan(info duck.InitInfo) {
 	bound := unboxHandle(duck.InitGetBindData(info)).Value().(*scanning)
-	s, threads := &scanning{run: bound.run, scan: bound.scan, schema: bound.schema}, 1 // which keeps the order of rows
+	s, threads := &scanning{run: bound.run, scan: bound.scan}, 1 // which keeps the order of rows
 	if s.scan.InAnyOrder {
-		threads = runtime.GOMAXPROCS(0)
+		threads = cores.Count()
 	}
 	duck.InitSetMaxThreads(info, duck.IdxT(threads))
 	duck.InitSetInitData(info, boxHandle(cgo.NewHandle(s)), freeHandlePointer())
@@ -80,7 +78,11 @@ func startScan(info duck.InitInfo) {
 func continueScan(info duck.FunctionInfo, output duck.DataChunk) {
 	s := unboxHandle(duck.FunctionGetInitData(info)).Value().(*scanning)
 	if err := s.fill(output); err != nil {
-		s.run.raised.Store(diag.From(err))
+		raised := new(*diag.From(err))
+		if s.scan.Grouped != nil {
+			raised = raised.At(s.scan.Grouped.Call.Origin)
+		}
+		s.run.raised.Store(raised)
 		duck.FunctionSetError(info, raisedMark)
 	}
 }
@@ -112,7 +114,7 @@ func (s *scanning) take() (portion, error) {
 		return portion{}, err
 	}
 	if s.used == 0 {
-		s.rows = new(arrowtypes.Row(batch, s.schema))
+		s.rows = new(arrowtypes.Row(batch, s.scan.Schema))
 	}
 	p := portion{batch, s.rows, s.used, min(int(duck.VectorSize()), int(batch.NumRows())-s.used)}
 	s.used += p.count
@@ -126,7 +128,7 @@ func (s *scanning) unused() (arrow.RecordBatch, error) {
 		return nil, nil
 	}
 	if s.reader == nil {
-		reader, err := s.run.tables.Open(s.run.ctx, s.scan.Read, s.scan.Splits)
+		reader, err := s.open()
 		if err != nil {
 			return nil, err
 		}
@@ -135,15 +137,23 @@ func (s *scanning) unused() (arrow.RecordBatch, error) {
 	} else if batch := s.reader.RecordBatch(); s.used < int(batch.NumRows()) {
 		return batch, nil
 	}
-	s.used = 0
-	for s.reader.Next() {
-		if batch := s.reader.RecordBatch(); batch.NumRows() > 0 {
-			return batch, nil
-		}
+	if s.used = 0; nextWithRows(s.reader) {
+		return s.reader.RecordBatch(), nil
 	}
 	s.done = true
 	defer s.close()
 	return nil, s.reader.Err()
+}
+
+func (s *scanning) open() (array.RecordReader, error) {
+	r, grouped := s.run, s.scan.Grouped
+	if grouped == nil {
+		return r.tables.Open(r.ctx, s.scan.Read, s.scan.Splits)
+	}
+	rows := func(ctx context.Context) (array.RecordReader, error) {
+		return r.engine.run(ctx, grouped.Rows, r.tables)
+	}
+	return r.bindPython(grouped.Call).OverGroups(r.ctx, grouped.Rows.Schema, s.scan.Schema, grouped.Keys, rows), nil
 }
 
 func (s *scanning) close() {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/incql/incql/internal/cores"
 	"github.com/incql/incql/ir/diag"
 )
 
@@ -45,6 +46,7 @@ func newRoot() *cobra.Command {
 }
 
 func main() {
+	cores.KeepOneSpare()
 	// The ballast is never touched, so it takes no memory.
 	// The collector counts it, and so does not run after every few megabytes.
 	ballast := make([]byte, 24<<20)

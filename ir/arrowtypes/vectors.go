@@ -141,3 +141,9 @@ func Built(rows *vector.Builder, zone string) arrow.RecordBatch {
 	}
 	return array.NewRecordBatch(layout, columns, int64(rows.Len()))
 }
+
+// Wrapped returns a builder's rows as the one column of a batch, which counts them even if they are empty structs.
+func Wrapped(rows *vector.Builder, zone string) arrow.RecordBatch {
+	layout := Schema(types.Struct(types.Field{Name: "rows", Type: rows.Type, Nullable: true}), zone)
+	return array.NewRecordBatch(layout, []arrow.Array{Array(rows, layout.Field(0).Type)}, int64(rows.Len()))
+}

@@ -15,10 +15,10 @@ var familyHashes = []*Function{
 		{Params: []Param{{Name: "values", Type: &Pattern{Class: ClassAny}, Variadic: true}}, Result: &Pattern{Type: types.Long}, Null: "never", Rule: "hashable", Kernel: "xxHash", Flags: SeesNulls | Obscures},
 	}},
 	{Name: "md5", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "bytes", Type: &Pattern{Type: types.Binary}}}, Result: &Pattern{Type: types.String}, Kernel: "md5Digest", Flags: Obscures, Lowerings: []Lowering{{Target: "duckdb", Template: "md5({bytes})"}}},
+		{Params: []Param{{Name: "bytes", Type: &Pattern{Type: types.Binary}}}, Result: &Pattern{Type: types.String}, Kernel: "md5Digest", Flags: Obscures},
 	}},
 	{Name: "sha1", Aliases: []string{"sha"}, Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "bytes", Type: &Pattern{Type: types.Binary}}}, Result: &Pattern{Type: types.String}, Kernel: "sha1Digest", Flags: Obscures, Lowerings: []Lowering{{Target: "duckdb", Template: "sha1({bytes})"}}},
+		{Params: []Param{{Name: "bytes", Type: &Pattern{Type: types.Binary}}}, Result: &Pattern{Type: types.String}, Kernel: "sha1Digest", Flags: Obscures},
 	}},
 	{Name: "sha2", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "bytes", Type: &Pattern{Type: types.Binary}}, {Name: "bits", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "sha2Digest", Flags: Obscures},

@@ -41,6 +41,18 @@ func (p *Python) IsTable() bool {
 	return p.Form == PythonTable || p.Form == PythonTableThroughArrow || p.Form == ArrowTable
 }
 
+// TakesPartitions reports whether p is called once for each partition, with its batches.
+func (p *Python) TakesPartitions() bool { return p.Form == PandasBatches || p.Form == ArrowBatches }
+
+// TakesGroups reports whether p makes rows of each group, or of each partition.
+func (p *Python) TakesGroups() bool {
+	switch p.Form {
+	case PandasGroup, ArrowGroup, PandasGroupIterator, ArrowGroupIterator, PandasCogroup, ArrowCogroup:
+		return true
+	}
+	return p.TakesPartitions()
+}
+
 // OfPartition returns a table function as a scalar one. That takes an array with the arguments of each row of a
 // partition, and gives an array with the rows that each makes.
 func (p *Python) OfPartition() *Python {

@@ -32,10 +32,10 @@ var familyStrings = []*Function{
 		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "replacement", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "position", Type: &Pattern{Type: types.Int}}, {Name: "length", Type: &Pattern{Type: types.Int}, Default: &Term{Type: types.Int, Value: int64(-1)}}}, Result: &Pattern{Type: types.Binary}, Rule: "onlyBinaries", Kernel: "overlay"},
 	}},
 	{Name: "upper", Aliases: []string{"ucase"}, Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "upperCase", Lowerings: []Lowering{{Target: "duckdb", Template: "CASE WHEN strlen({str}) > length({str}) THEN {kernel} ELSE upper({str}) END"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "upperCase"},
 	}},
 	{Name: "lower", Aliases: []string{"lcase"}, Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "lowerCase", Lowerings: []Lowering{{Target: "duckdb", Template: "CASE WHEN strlen({str}) > length({str}) THEN {kernel} ELSE lower({str}) END"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "lowerCase"},
 	}},
 	{Name: "initcap", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "titleCase"},
@@ -80,19 +80,19 @@ var familyStrings = []*Function{
 		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "list", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Int}, Kernel: "findInSet"},
 	}},
 	{Name: "btrim", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "characters", Type: &Pattern{Type: types.String}, Optional: true}}, Result: &Pattern{Type: types.String}, Kernel: "trimming", Lowerings: []Lowering{{Target: "duckdb", Rule: "trimming"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "characters", Type: &Pattern{Type: types.String}, Optional: true}}, Result: &Pattern{Type: types.String}, Kernel: "trimming"},
 	}},
 	{Name: "trim", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Expansions: []Expansion{{Body: &Term{Call: "btrim", Args: []*Term{&Term{Name: "str"}}}}}},
 		{Params: []Param{{Name: "characters", Type: &Pattern{Type: types.String}}, {Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Display: "TRIM(BOTH {characters} FROM {str})", Expansions: []Expansion{{Body: &Term{Call: "btrim", Args: []*Term{&Term{Name: "str"}, &Term{Name: "characters"}}}}}},
 	}},
 	{Name: "ltrim", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "trimming", Lowerings: []Lowering{{Target: "duckdb", Rule: "trimming"}}},
-		{Params: []Param{{Name: "characters", Type: &Pattern{Type: types.String}}, {Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Display: "TRIM(LEADING {characters} FROM {str})", Kernel: "trimming", Lowerings: []Lowering{{Target: "duckdb", Rule: "trimming"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "trimming"},
+		{Params: []Param{{Name: "characters", Type: &Pattern{Type: types.String}}, {Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Display: "TRIM(LEADING {characters} FROM {str})", Kernel: "trimming"},
 	}},
 	{Name: "rtrim", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "trimming", Lowerings: []Lowering{{Target: "duckdb", Rule: "trimming"}}},
-		{Params: []Param{{Name: "characters", Type: &Pattern{Type: types.String}}, {Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Display: "TRIM(TRAILING {characters} FROM {str})", Kernel: "trimming", Lowerings: []Lowering{{Target: "duckdb", Rule: "trimming"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "trimming"},
+		{Params: []Param{{Name: "characters", Type: &Pattern{Type: types.String}}, {Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Display: "TRIM(TRAILING {characters} FROM {str})", Kernel: "trimming"},
 	}},
 	{Name: "lpad", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "length", Type: &Pattern{Type: types.Int}}, {Name: "pad", Type: &Pattern{Type: types.String}, Default: &Term{Type: types.String, Value: " "}}}, Result: &Pattern{Type: types.String}, Kernel: "padding", Lowerings: []Lowering{{Target: "duckdb", Rule: "padding"}}},
@@ -128,7 +128,7 @@ var familyStrings = []*Function{
 		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "delimiter", Type: &Pattern{Type: types.String}}, {Name: "n", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "splitPart", Raises: []diag.Code{diag.InvalidIndexOfZero}, Lowerings: []Lowering{{Target: "duckdb", Template: "CASE WHEN ({n} <> 0 AND {delimiter} <> '' AND {str} IS NOT NULL) THEN coalesce(list_extract(string_split({str}, {delimiter}), {n}), '') ELSE {kernel} END"}}},
 	}},
 	{Name: "substring_index", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "delimiter", Type: &Pattern{Type: types.String}}, {Name: "n", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Kernel: "substringIndex", Flags: Slow, Lowerings: []Lowering{{Target: "duckdb", Rule: "substringIndex"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "delimiter", Type: &Pattern{Type: types.String}}, {Name: "n", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Kernel: "substringIndex", Flags: Slow},
 	}},
 	{Name: "elt", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "n", Type: &Pattern{Type: types.Int}}, {Name: "choices", Type: &Pattern{Type: types.String}, Variadic: true}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "choice", Flags: SeesNulls, Raises: []diag.Code{diag.InvalidArrayIndex}},

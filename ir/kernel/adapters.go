@@ -42,8 +42,8 @@ func pure1[A, R any](f func(A) R) binder {
 	return func(*plan.Call) (forms, error) {
 		a, write := argument[A](), result[R]()
 		return forms{
-			func(args list) (value.Value, error) { return f(args[0].(A)), nil },
-			func(r *Row) error { write(r.Out, f(a(r, 0))); return nil },
+			boxed: func(args list) (value.Value, error) { return f(args[0].(A)), nil },
+			rows:  func(r *Row) error { write(r.Out, f(a(r, 0))); return nil },
 		}, nil
 	}
 }
@@ -52,8 +52,8 @@ func pure2[A, B, R any](f func(A, B) R) binder {
 	return func(*plan.Call) (forms, error) {
 		a, b, write := argument[A](), argument[B](), result[R]()
 		return forms{
-			func(args list) (value.Value, error) { return f(args[0].(A), args[1].(B)), nil },
-			func(r *Row) error { write(r.Out, f(a(r, 0), b(r, 1))); return nil },
+			boxed: func(args list) (value.Value, error) { return f(args[0].(A), args[1].(B)), nil },
+			rows:  func(r *Row) error { write(r.Out, f(a(r, 0), b(r, 1))); return nil },
 		}, nil
 	}
 }
@@ -62,8 +62,8 @@ func pure3[A, B, C, R any](f func(A, B, C) R) binder {
 	return func(*plan.Call) (forms, error) {
 		a, b, c, write := argument[A](), argument[B](), argument[C](), result[R]()
 		return forms{
-			func(args list) (value.Value, error) { return f(args[0].(A), args[1].(B), args[2].(C)), nil },
-			func(r *Row) error { write(r.Out, f(a(r, 0), b(r, 1), c(r, 2))); return nil },
+			boxed: func(args list) (value.Value, error) { return f(args[0].(A), args[1].(B), args[2].(C)), nil },
+			rows:  func(r *Row) error { write(r.Out, f(a(r, 0), b(r, 1), c(r, 2))); return nil },
 		}, nil
 	}
 }
@@ -73,8 +73,8 @@ func appending[A any](f func(out []byte, a A) []byte) binder {
 	return func(*plan.Call) (forms, error) {
 		a := argument[A]()
 		return forms{
-			func(args list) (value.Value, error) { return string(f(nil, args[0].(A))), nil },
-			func(r *Row) error { r.Out.EndText(f(r.Out.Texts(), a(r, 0))); return nil },
+			boxed: func(args list) (value.Value, error) { return string(f(nil, args[0].(A))), nil },
+			rows:  func(r *Row) error { r.Out.EndText(f(r.Out.Texts(), a(r, 0))); return nil },
 		}, nil
 	}
 }
@@ -83,8 +83,8 @@ func checked1[A any](f func(*plan.Call, A) (value.Value, error)) binder {
 	return func(call *plan.Call) (forms, error) {
 		a := argument[A]()
 		return forms{
-			func(args list) (value.Value, error) { return f(call, args[0].(A)) },
-			func(r *Row) error { return r.give(f(call, a(r, 0))) },
+			boxed: func(args list) (value.Value, error) { return f(call, args[0].(A)) },
+			rows:  func(r *Row) error { return r.give(f(call, a(r, 0))) },
 		}, nil
 	}
 }
@@ -93,8 +93,8 @@ func checked2[A, B any](f func(*plan.Call, A, B) (value.Value, error)) binder {
 	return func(call *plan.Call) (forms, error) {
 		a, b := argument[A](), argument[B]()
 		return forms{
-			func(args list) (value.Value, error) { return f(call, args[0].(A), args[1].(B)) },
-			func(r *Row) error { return r.give(f(call, a(r, 0), b(r, 1))) },
+			boxed: func(args list) (value.Value, error) { return f(call, args[0].(A), args[1].(B)) },
+			rows:  func(r *Row) error { return r.give(f(call, a(r, 0), b(r, 1))) },
 		}, nil
 	}
 }
@@ -117,7 +117,7 @@ func withShortcut(plain Func, try Shortcut) forms {
 	if try == nil {
 		return forms{boxed: plain}
 	}
-	return forms{plain, func(r *Row) error {
+	return forms{boxed: plain, rows: func(r *Row) error {
 		if try(r) {
 			return nil
 		}

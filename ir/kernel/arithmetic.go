@@ -16,13 +16,16 @@ type operator struct {
 	floats   func(a, b float64) float64
 	decimals func(a, b *big.Int, call *plan.Call) (unscaled *big.Int, scale int)
 	byZero   diag.Code // of a division
-	// short, if set, makes the shortcut for decimals.
-	short func(*plan.Call) Shortcut
+	// short, if set, makes the faster forms for decimals, of which either may be nil.
+	short func(*plan.Call) (Shortcut, bulk)
 }
 
 func (o operator) bind(call *plan.Call) (forms, error) {
 	if o.short != nil && call.Params[0].Kind == types.KindDecimal {
-		return withShortcut(o.plain(call), o.short(call)), nil
+		try, all := o.short(call)
+		f := withShortcut(o.plain(call), try)
+		f.bulk = all
+		return f, nil
 	}
 	return forms{boxed: o.plain(call)}, nil
 }

@@ -35,7 +35,15 @@ func Cast(from, to *types.Type, mode *plan.Mode) func(value.Value) (value.Value,
 func CastVector(from, to *types.Type, mode *plan.Mode) *Vector {
 	convert := Cast(from, to, mode)
 	plain := func(args list) (value.Value, error) { return convert(args[0]) }
-	return Shortened(plain, castShortcut(from, to, mode))
+	v := Shortened(plain, castShortcut(from, to, mode))
+	switch {
+	case to.Kind != types.KindDecimal:
+	case from.IsFloating():
+		v.bulk = bulkFromFloats(to)
+	case from.IsNumeric():
+		v.bulk = bulkRescale(from.Scale, to)
+	}
+	return v
 }
 
 // castShortcut takes only values whose cast succeeds, and so is the same in each mode.

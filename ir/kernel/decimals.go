@@ -12,8 +12,8 @@ import (
 // These are the shortcuts of decimal arithmetic. Each declines a row that overflows 128 bits, or its type.
 
 // atOneScale returns the shortcut of an operation on two decimals of the same scale.
-func atOneScale(f func(a, b value.Int128) (value.Int128, bool)) func(*plan.Call) Shortcut {
-	return func(call *plan.Call) Shortcut {
+func atOneScale(f func(a, b value.Int128) (value.Int128, bool)) func(*plan.Call) (Shortcut, bulk) {
+	return func(call *plan.Call) (Shortcut, bulk) {
 		left, right := call.Params[0].Scale, call.Params[1].Scale
 		scale := max(left, right)
 		return func(r *Row) bool {
@@ -21,7 +21,7 @@ func atOneScale(f func(a, b value.Int128) (value.Int128, bool)) func(*plan.Call)
 			b, bFits := r.Decimal(1).Rescale(right, scale, value.Down)
 			exact, ok := f(a, b)
 			return aFits && bFits && ok && r.giveDecimal(exact.Fit(scale, call.Result))
-		}
+		}, nil
 	}
 }
 
@@ -38,26 +38,28 @@ var (
 	})
 )
 
-func multiplyDecimals(call *plan.Call) Shortcut {
-	dropped, ok := value.Ten(call.Params[0].Scale + call.Params[1].Scale - call.Result.Scale)
+func multiplyDecimals(call *plan.Call) (Shortcut, bulk) {
+	power := call.Params[0].Scale + call.Params[1].Scale - call.Result.Scale
+	dropped, ok := value.Ten(power)
 	if !ok {
-		return nil
+		return nil, nil
 	}
 	return func(r *Row) bool {
 		n, ok := value.MulDiv(r.Decimal(0), r.Decimal(1), dropped, value.HalfUp)
 		return r.giveDecimal(n, ok && n.Fits(call.Result.Precision))
-	}
+	}, bulkMulDiv(argumentAt(0), argumentAt(1), tenTo(power), call.Result)
 }
 
-func divideDecimals(call *plan.Call) Shortcut {
-	added, ok := value.Ten(call.Result.Scale + call.Params[1].Scale - call.Params[0].Scale)
+func divideDecimals(call *plan.Call) (Shortcut, bulk) {
+	power := call.Result.Scale + call.Params[1].Scale - call.Params[0].Scale
+	added, ok := value.Ten(power)
 	if !ok {
-		return nil
+		return nil, nil
 	}
 	return func(r *Row) bool {
 		n, ok := value.MulDiv(r.Decimal(0), added, r.Decimal(1), value.HalfUp)
 		return r.giveDecimal(n, ok && n.Fits(call.Result.Precision))
-	}
+	}, bulkMulDiv(argumentAt(0), tenTo(power), argumentAt(1), call.Result)
 }
 
 // roundingShortcut rounds a decimal, or a double to the nearest, to a constant number of digits after the point.

@@ -11,6 +11,7 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -21,8 +22,8 @@ import (
 )
 
 var (
-	md5Digest  = appending(func(out, data []byte) []byte { sum := md5.Sum(data); return hex.AppendEncode(out, sum[:]) })
-	sha1Digest = appending(func(out, data []byte) []byte { sum := sha1.Sum(data); return hex.AppendEncode(out, sum[:]) })
+	md5Digest  = appending(func(out, data []byte) []byte { sum := md5.Sum(data); return appendDigest(out, sum[:]) })
+	sha1Digest = appending(func(out, data []byte) []byte { sum := sha1.Sum(data); return appendDigest(out, sum[:]) })
 	checksum   = pure1(func(data []byte) int64 { return int64(crc32.ChecksumIEEE(data)) })
 
 	murmurHash = hashing(murmur3)
@@ -45,9 +46,27 @@ func sha2Digest(*plan.Call) (RowFunc, error) {
 			r.Out.Null()
 			return nil
 		}
-		r.Out.EndText(hex.AppendEncode(r.Out.Texts(), sum))
+		r.Out.EndText(appendDigest(r.Out.Texts(), sum))
 		return nil
 	}, nil
+}
+
+var hexPairs = func() (pairs [256]uint16) {
+	for b := range pairs {
+		pairs[b] = binary.LittleEndian.Uint16(hex.AppendEncode(nil, []byte{byte(b)}))
+	}
+	return pairs
+}()
+
+// appendDigest is hex.AppendEncode for a multiple of four bytes. That would take half as long as SHA-256 itself.
+func appendDigest(out, sum []byte) []byte {
+	start := len(out)
+	out = slices.Grow(out, 2*len(sum))[:start+2*len(sum)]
+	for rest := out[start:]; len(sum) >= 4 && len(rest) >= 8; sum, rest = sum[4:], rest[8:] {
+		binary.LittleEndian.PutUint64(rest, uint64(hexPairs[sum[0]])|uint64(hexPairs[sum[1]])<<16|
+			uint64(hexPairs[sum[2]])<<32|uint64(hexPairs[sum[3]])<<48)
+	}
+	return out
 }
 
 // murmur is MurmurHash3 as Spark has it: each byte after the last whole word is mixed in as a signed word of its own.

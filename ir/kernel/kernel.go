@@ -20,6 +20,7 @@ type Func func(args []value.Value) (value.Value, error)
 type forms struct {
 	boxed Func
 	rows  RowFunc
+	bulk  bulk // besides another
 }
 
 func (f forms) unboxed() RowFunc {
@@ -32,11 +33,12 @@ func (f forms) unboxed() RowFunc {
 // A binder makes the kernel of a call, whose arguments have the types in Params. It may prepare literal arguments.
 // The kernel of a signature that is slow gives up soon after ctx ends.
 type (
-	binder        = func(*plan.Call) (forms, error)
-	boxedBinder   = func(*plan.Call) (Func, error)
-	rowBinder     = func(*plan.Call) (RowFunc, error)
-	slowBinder    = func(ctx context.Context, call *plan.Call) (Func, error)
-	slowRowBinder = func(ctx context.Context, call *plan.Call) (RowFunc, error)
+	binder          = func(*plan.Call) (forms, error)
+	boxedBinder     = func(*plan.Call) (Func, error)
+	rowBinder       = func(*plan.Call) (RowFunc, error)
+	slowBinder      = func(ctx context.Context, call *plan.Call) (Func, error)
+	slowFormsBinder = func(ctx context.Context, call *plan.Call) (forms, error)
+	slowRowBinder   = func(ctx context.Context, call *plan.Call) (RowFunc, error)
 
 	// anyBinder is what the generated tables make of each of them.
 	anyBinder func(ctx context.Context, call *plan.Call) (forms, error)
@@ -56,9 +58,11 @@ func ofBinder[B binder | boxedBinder | rowBinder](bind B) anyBinder {
 	}
 }
 
-func ofSlowBinder[B slowBinder | slowRowBinder](bind B) anyBinder {
+func ofSlowBinder[B slowFormsBinder | slowBinder | slowRowBinder](bind B) anyBinder {
 	return func(ctx context.Context, call *plan.Call) (f forms, err error) {
 		switch bind := any(bind).(type) {
+		case slowFormsBinder:
+			f, err = bind(ctx, call)
 		case slowBinder:
 			f.boxed, err = bind(ctx, call)
 		case slowRowBinder:
@@ -111,7 +115,9 @@ func BindVector(ctx context.Context, call *plan.Call) (*Vector, error) {
 	if !exists {
 		return nil, err
 	}
-	return &Vector{Run: budgetedRows(ctx, call, f), Strict: isStrict(call), Quiet: isQuiet(call)}, nil
+	v := &Vector{Strict: isStrict(call), Quiet: isQuiet(call), bulk: f.bulk}
+	v.Run, v.unchecked = budgetedRows(ctx, call, f)
+	return v, nil
 }
 
 func isStrict(call *plan.Call) bool { return !call.Signature.Is(function.SeesNulls) }

@@ -93,7 +93,15 @@ var factorial = pure1(func(n int64) value.Value {
 
 // rounder rounds to the digits in the second argument, or to a whole number.
 func rounder(rounding value.Rounding) binder {
-	return shortened(roundAny(rounding), func(call *plan.Call) Shortcut { return roundingShortcut(call, rounding) })
+	return func(call *plan.Call) (forms, error) {
+		plain, err := roundAny(rounding)(call)
+		try := roundingShortcut(call, rounding)
+		f := withShortcut(plain, try)
+		if try != nil && rounding == value.HalfUp && call.Result.Kind == types.KindDecimal {
+			f.bulk = bulkRescale(call.Params[0].Scale, call.Result)
+		}
+		return f, err
+	}
 }
 
 func roundAny(rounding value.Rounding) boxedBinder {

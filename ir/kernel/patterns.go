@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -107,7 +108,12 @@ func groupOfEach(ctx context.Context, p *regex.Pattern, text []rune, group int64
 	return texts, err
 }
 
-var regexpExtract = searching(
+var (
+	regexpExtract = orStraight(extractAny, extractStraight)
+	regexpReplace = orStraight(replaceAny, replaceStraight)
+)
+
+var extractAny = searching(
 	func(ctx context.Context, p *regex.Pattern, text []rune, more []value.Value) (value.Value, error) {
 		texts, err := groupOfEach(ctx, p, text, more[0].(int64), 1)
 		return append(texts, "")[0], err
@@ -128,7 +134,7 @@ var regexpPosition = searching(
 		return int64(len(utf16.Encode(text[:matches[0].Start])) + 1), nil
 	})
 
-var regexpReplace = searching(
+var replaceAny = searching(
 	func(ctx context.Context, p *regex.Pattern, text []rune, more []value.Value) (value.Value, error) {
 		skipped := 0
 		for units := more[1].(int64) - 1; units > 0; skipped++ {
@@ -194,7 +200,43 @@ func splitAt(ctx context.Context, p *regex.Pattern, source, str string, limit in
 	return append(parts, string(text[end:])), err
 }
 
-func textToMap(ctx context.Context, call *plan.Call) (Func, error) {
+func textToMap(ctx context.Context, call *plan.Call) (forms, error) {
+	plain, err := anyTextToMap(ctx, call)
+	between, within := literalPattern(call.Args[1]), literalPattern(call.Args[2])
+	if err != nil || between == "" || within == "" {
+		return forms{boxed: plain}, err
+	}
+	return withShortcut(plain, func(r *Row) bool {
+		var keys [16]string // which are few enough to compare each with each
+		count := 0
+		for entry := range strings.SplitSeq(r.Text(0), between) {
+			key, text, hasValue := strings.Cut(entry, within)
+			if count == len(keys) || slices.Contains(keys[:count], key) {
+				r.Out.Truncate(r.Out.Len())
+				return false
+			}
+			keys[count], count = key, count+1
+			if r.Out.Parts[0].Text(key); hasValue {
+				r.Out.Parts[1].Text(text)
+			} else {
+				r.Out.Parts[1].Null()
+			}
+		}
+		r.Out.End()
+		return true
+	}), nil
+}
+
+// literalPattern returns the only text that a constant regular expression matches, or "".
+func literalPattern(arg plan.Expr) string {
+	source, _ := constantOf(arg).(string)
+	if p, err := regex.Compile(source); err == nil && p.Unfit == "" && utf8.ValidString(p.Literal) {
+		return p.Literal
+	}
+	return ""
+}
+
+func anyTextToMap(ctx context.Context, call *plan.Call) (Func, error) {
 	split, err := regexpSplit(ctx, call)
 	if err != nil {
 		return nil, err

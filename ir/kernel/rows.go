@@ -6,6 +6,7 @@ import (
 	"github.com/incql/incql/ir/budget"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/plan"
+	"github.com/incql/incql/ir/text/regex"
 	"github.com/incql/incql/ir/value"
 	"github.com/incql/incql/ir/vector"
 )
@@ -17,8 +18,12 @@ type Row struct {
 	At   int
 	Out  *vector.Builder
 
-	boxer  vector.Boxer
+	boxer vector.Boxer
+	// The rows of a batch take turns with these.
 	values []value.Value
+	key    []byte
+	places []int
+	search regex.Search
 }
 
 // RowFunc evaluates one call on one row, and appends the result unless it fails. It is safe for concurrent use.
@@ -114,6 +119,9 @@ type Vector struct {
 	Strict bool
 	// Quiet gives null for an error that is no refusal.
 	Quiet bool
+
+	bulk      bulk    // if set, it is tried first
+	unchecked RowFunc // see budgetedRows
 }
 
 // Boxed returns the Vector of a Func that sees nulls.
@@ -129,34 +137,49 @@ func Shortened(plain Func, try Shortcut) *Vector {
 func (v *Vector) Evaluate(
 	ctx context.Context, args []vector.Column, count int, out *vector.Builder, drain func() error,
 ) error {
-	const rowsPerCheck = 16
 	var nullable []*vector.Column
 	for i := range args {
 		if v.Strict && args[i].Valid != nil {
 			nullable = append(nullable, &args[i])
 		}
 	}
-	r, mayBeLarge := &Row{Args: args, Out: out}, MayBeLarge(out.Type)
-	for ; r.At < count; r.At++ {
-		if hasNull(nullable, r.At) {
-			out.Null()
-			continue
+	if v.bulk != nil && count > 0 && v.bulk.try(args, nullable, count, out) {
+		return nil
+	}
+	run, rowsPerCheck := v.Run, 16
+	if v.unchecked != nil && areShort(args, count) {
+		run = v.unchecked
+	} else if MayBeLarge(out.Type) {
+		rowsPerCheck = 1
+	}
+	r := &Row{Args: args, Out: out}
+	for r.At < count {
+		if err := v.upTo(ctx, run, r, min(r.At+rowsPerCheck, count), nullable); err != nil {
+			return err
 		}
-		before := out.Len()
-		if err := v.Run(r); err != nil {
-			if !v.Quiet || !isForgiven(ctx, err) {
-				return err
-			}
-			out.Truncate(before)
-			out.Null()
-		}
-		if mayBeLarge && out.Size() > budget.Small {
+		if out.Size() > budget.Small {
 			if err := drain(); err != nil {
 				return err
 			}
 		}
-		if (mayBeLarge || r.At%rowsPerCheck == 0) && ctx.Err() != nil {
+		if ctx.Err() != nil {
 			return diag.Interrupted(ctx)
+		}
+	}
+	return nil
+}
+
+func (v *Vector) upTo(ctx context.Context, run RowFunc, r *Row, end int, nullable []*vector.Column) error {
+	for ; r.At < end; r.At++ {
+		before := r.Out.Len()
+		if hasNull(nullable, r.At) {
+			r.Out.Null()
+		} else if err := run(r); err != nil {
+			if !v.Quiet || !isForgiven(ctx, err) {
+				return err
+			}
+			r.Out.Truncate(before)
+			r.Out.Null()
 		}
 	}
 	return nil

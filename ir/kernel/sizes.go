@@ -11,6 +11,7 @@ import (
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/ir/value"
+	"github.com/incql/incql/ir/vector"
 )
 
 // What a kernel takes for each byte of its arguments: to copy or recode them, and to parse a text into a tree or a
@@ -221,16 +222,19 @@ func budgeted(ctx context.Context, call *plan.Call, run Func) Func {
 	}
 }
 
+// shortBytes is the size of arguments from which no kernel makes more than budget.Small, but for one that takes a
+// count. Those are written with boxed values.
+const shortBytes = 2 << 10
+
 // budgetedRows is budgeted for an engine. It spares short arguments the boxing that an estimate needs.
-func budgetedRows(ctx context.Context, call *plan.Call, f forms) RowFunc {
-	// No kernel makes more than budget.Small of so few bytes, but for those that take a count. They are boxed.
-	const short = 2 << 10
+// Unchecked, unless it is nil, does for rows whose arguments are known to be short.
+func budgetedRows(ctx context.Context, call *plan.Call, f forms) (run, unchecked RowFunc) {
 	need := estimateOf(call)
 	switch {
 	case need == nil:
-		return f.unboxed()
+		return f.unboxed(), nil
 	case f.rows == nil:
-		return rowsOf(budgeted(ctx, call, f.boxed))
+		return rowsOf(budgeted(ctx, call, f.boxed)), nil
 	}
 	constant, varying := sizeOfConstants(call)
 	return func(r *Row) error {
@@ -238,11 +242,26 @@ func budgetedRows(ctx context.Context, call *plan.Call, f forms) RowFunc {
 		for _, i := range varying {
 			size += r.Args[i].Size(r.At)
 		}
-		if size <= short {
+		if size <= shortBytes {
 			return f.rows(r)
 		}
 		return reserving(ctx, need(call, r.boxed(), float64(size)), func() error { return f.rows(r) })
+	}, f.rows
+}
+
+// areShort reports whether the arguments of each of so many rows are short, where that is quick to tell.
+func areShort(args []vector.Column, count int) bool {
+	size := 0
+	for i := range args {
+		switch c := &args[i]; vector.ShapeOf(c.Type) {
+		case vector.Fixed:
+		case vector.Text:
+			size += c.Longest(count)
+		default:
+			return false
+		}
 	}
+	return size <= shortBytes
 }
 
 func isText(t *types.Type) bool { return t.Kind == types.KindString || t.Kind == types.KindBinary }

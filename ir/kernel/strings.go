@@ -3,6 +3,7 @@ package kernel
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"math"
 	"slices"
 	"strings"
@@ -63,9 +64,42 @@ func section[T any](items []T, position, length int64) []T {
 }
 
 var (
-	upperCase = pure1(func(text string) string { return cases.Upper(language.Und).String(text) })
-	lowerCase = pure1(func(text string) string { return cases.Lower(language.Und).String(text) })
+	upperCase = changingCase('a', cases.Upper)
+	lowerCase = changingCase('A', cases.Lower)
 )
+
+// changingCase takes the first of the ASCII letters that change.
+func changingCase(first byte, caser func(language.Tag, ...cases.Option) cases.Caser) rowBinder {
+	return func(*plan.Call) (RowFunc, error) {
+		return func(r *Row) error {
+			if out, ok := appendInOtherCase(r.Out.Texts(), r.Bytes(0), first); ok {
+				r.Out.EndText(out)
+			} else {
+				r.Out.Text(caser(language.Und).String(r.Text(0)))
+			}
+			return nil
+		}, nil
+	}
+}
+
+// appendInOtherCase changes eight letters at a time. It fails for a text beyond ASCII.
+func appendInOtherCase(out, text []byte, first byte) ([]byte, bool) {
+	const ones, highs, letters = 0x0101010101010101, 0x8080808080808080, 26
+	fromFirst, pastLast := ones*uint64(0x80-first), ones*uint64(0x80-first-letters)
+	var seen uint64
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
+		changed := (word + fromFirst) &^ (word + pastLast) & highs
+		out, seen = binary.LittleEndian.AppendUint64(out, word^changed>>2), seen|word
+	}
+	for _, b := range text {
+		if seen |= uint64(b); b-first < letters {
+			b ^= 'a' - 'A'
+		}
+		out = append(out, b)
+	}
+	return out, seen&highs == 0
+}
 
 var titleCase = appending(func(out []byte, text string) []byte {
 	if isASCII(text) {
@@ -195,25 +229,42 @@ func overlaid[T any](items, replacement []T, position, length int64) []T {
 		section(items, value.Wrap(position+length, 32), math.MaxInt32))
 }
 
-func trimming(call *plan.Call) (Func, error) {
-	trim := map[string]func(string, func(rune) bool) string{
-		"btrim": strings.TrimFunc, "ltrim": strings.TrimLeftFunc, "rtrim": strings.TrimRightFunc,
-	}[call.Function()]
+func trimming(call *plan.Call) (RowFunc, error) {
+	atStart, atEnd := call.Function() != "rtrim", call.Function() != "ltrim"
 	str := call.Signature.ParamIndex("str")
-	return func(args []value.Value) (value.Value, error) {
-		if len(args) == 1 {
-			return trim(args[0].(string), among(" ")), nil
+	return func(r *Row) error {
+		characters := " "
+		if len(r.Args) > 1 {
+			characters = r.Text(1 - str)
 		}
-		return trim(args[str].(string), among(args[1-str].(string))), nil
+		r.Out.Text(trimmed(r.Text(str), characters, atStart, atEnd))
+		return nil
 	}, nil
+}
+
+func trimmed(text, characters string, atStart, atEnd bool) string {
+	const few = 64
+	if len(characters) > few {
+		isAmong := among(characters)
+		if atStart {
+			text = strings.TrimLeftFunc(text, isAmong)
+		}
+		if atEnd {
+			text = strings.TrimRightFunc(text, isAmong)
+		}
+		return text
+	}
+	if atStart {
+		text = strings.TrimLeft(text, characters)
+	}
+	if atEnd {
+		text = strings.TrimRight(text, characters)
+	}
+	return text
 }
 
 // among returns the test for the characters of a text, which takes no longer if they are many.
 func among(characters string) func(rune) bool {
-	const few = 64
-	if len(characters) <= few {
-		return func(r rune) bool { return strings.ContainsRune(characters, r) }
-	}
 	set := map[rune]bool{}
 	for _, r := range characters {
 		set[r] = true
@@ -356,9 +407,18 @@ var splitPart = always(func(args []value.Value) (value.Value, error) {
 	return strings.Join(section(parts, n, 1), ""), nil
 })
 
-// substringIndex counts delimiters that overlap, too.
-var substringIndex = slow(func(ctx context.Context, _ *plan.Call, args list) value.Value {
-	text, delimiter, n := args[0].(string), args[1].(string), args[2].(int64)
+func substringIndex(ctx context.Context, _ *plan.Call) (RowFunc, error) {
+	return func(r *Row) error {
+		r.Out.Text(upToDelimiter(ctx, r.Text(0), r.Text(1), r.Int(2)))
+		if ctx.Err() != nil {
+			return diag.Interrupted(ctx)
+		}
+		return nil
+	}, nil
+}
+
+// upToDelimiter counts delimiters that overlap, too.
+func upToDelimiter(ctx context.Context, text, delimiter string, n int64) string {
 	if delimiter == "" || n == 0 {
 		return ""
 	}
@@ -379,7 +439,7 @@ var substringIndex = slow(func(ctx context.Context, _ *plan.Call, args list) val
 		}
 	}
 	return text[:at]
-})
+}
 
 var choice = checked(func(call *plan.Call, args []value.Value) (value.Value, error) {
 	switch n, known := args[0].(int64); {

@@ -102,6 +102,9 @@ func addServer(parts map[string]string, authority string) bool {
 
 func urlPart(ctx context.Context, call *plan.Call) (Func, error) {
 	part := func(args list) (value.Value, error) {
+		if url, ok := cutPlainURL(args[0].(string)); ok {
+			return orNull(url.part(args[1].(string))), nil
+		}
 		parts := urlParts(args[0].(string))
 		if parts == nil {
 			return failure(call, diag.New(diag.InvalidURL, "%.200q is no URL", args[0]).
@@ -116,6 +119,7 @@ func urlPart(ctx context.Context, call *plan.Call) (Func, error) {
 	// Spark takes the key for a regular expression.
 	return prepared(2, func(_ *plan.Call, key string) (Func, error) {
 		pattern, err := regex.Compile("(&|^)" + key + "=([^&]*)")
+		isWord := wordBytes.hasAll(key)
 		return func(args list) (value.Value, error) {
 			if args[1] != "QUERY" {
 				return nil, nil
@@ -123,6 +127,9 @@ func urlPart(ctx context.Context, call *plan.Call) (Func, error) {
 			query, err := part(args)
 			if query == nil {
 				return nil, err
+			}
+			if isWord {
+				return orNull(parameter(query.(string), key)), nil
 			}
 			matches, err := pattern.Find(ctx, []rune(query.(string)), 1)
 			if len(matches) == 0 {

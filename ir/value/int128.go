@@ -184,8 +184,16 @@ func (a Int128) AppendPlain(out []byte, scale int) []byte {
 func DoubleToInt128(x float64, scale int, rounding Rounding) (Int128, bool) {
 	// Away from a tie, the binary value rounds as its printed digits do.
 	scaled := x * math.Pow10(scale)
-	if nearest := math.Round(scaled); math.Abs(scaled) < 1e12 && math.Abs(scaled-nearest) < 0.499 {
+	if nearest := math.RoundToEven(scaled); math.Abs(scaled) < 1e12 && math.Abs(scaled-nearest) < 0.499 {
 		return Widen(int64(nearest)), true
+	}
+	return printedToInt128(x, scale, rounding)
+}
+
+func printedToInt128(x float64, scale int, rounding Rounding) (Int128, bool) {
+	// A decimal of up to 15 digits is the one that the nearest double prints as.
+	if millionths := math.RoundToEven(x * 1e6); math.Abs(millionths) < 1e15 && millionths/1e6 == x {
+		return Widen(int64(millionths)).Rescale(6, scale, rounding)
 	}
 	if !printsPlainly(x) {
 		return Int128{}, false

@@ -89,6 +89,17 @@ func (b *Builder) Decimal(n value.Int128) {
 	b.rows++
 }
 
+// Decimals appends so many decimals, and returns them to be set.
+func (b *Builder) Decimals(count int) []value.Int128 {
+	start := len(b.data)
+	b.data = slices.Grow(b.data, count*b.width)[:start+count*b.width]
+	b.rows += count
+	return unsafe.Slice((*value.Int128)(unsafe.Pointer(unsafe.SliceData(b.data[start:]))), count)
+}
+
+// MakeNull takes a row of a fixed width that lies after all nulls so far.
+func (b *Builder) MakeNull(row int) { b.nulls = append(b.nulls, int32(row)) }
+
 // Text appends a string or a binary.
 func (b *Builder) Text(text string) { b.EndText(append(b.roomFor(len(text)), text...)) }
 

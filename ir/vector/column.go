@@ -144,6 +144,31 @@ func (c *Column) Decimal(i int) value.Int128 {
 	return value.Widen(c.Int(i))
 }
 
+// Narrow copies the first rows of integers or decimals, with a stand-in for each null. It fails if one needs 128 bits.
+func (c *Column) Narrow(rows []int64, null int64) bool {
+	var excess int64
+	switch {
+	case c.Valid != nil || c.shift != 0 || c.Width < 8:
+		for i := range rows {
+			if rows[i] = null; !c.IsNull(i) {
+				n := c.Decimal(i)
+				rows[i], excess = int64(n.Low), excess|(n.High^int64(n.Low)>>63)
+			}
+		}
+	case c.Width == 8:
+		copy(rows, slice[int64](c)[:len(rows)])
+	default:
+		for i, n := range slice[value.Int128](c)[:len(rows)] {
+			rows[i], excess = int64(n.Low), excess|(n.High^int64(n.Low)>>63)
+		}
+	}
+	return excess == 0
+}
+
+func slice[T any](c *Column) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(c.Data))), len(c.Data)/c.Width)
+}
+
 // InlineBytes is the length up to which a TextView holds its text in place of Prefix and Pointer.
 const InlineBytes = 12
 
@@ -178,6 +203,25 @@ func (c *Column) Bytes(i int) []byte {
 func (c *Column) Text(i int) string {
 	data := c.Bytes(i)
 	return unsafe.String(unsafe.SliceData(data), len(data))
+}
+
+// Longest returns a length that none of the first so many texts exceeds.
+func (c *Column) Longest(count int) (length int) {
+	if c.shift != 0 {
+		count = min(count, 1)
+	}
+	if c.Width == ViewWidth && c.Valid == nil {
+		for _, view := range slice[TextView](c)[:count] {
+			length = max(length, int(view.Length))
+		}
+		return length
+	}
+	for i := range count {
+		if !c.IsNull(i) {
+			length = max(length, len(c.Bytes(i)))
+		}
+	}
+	return length
 }
 
 // Span returns the rows [from, to) of Parts that are the elements of an array or a map.

@@ -110,6 +110,7 @@ func (r *resolver) pivotValues(input *frame, column plan.Expr, nodes []ingress.E
 			values = append(values, pivotValue{name(literal), literal})
 		}
 	}
+	listed := map[string]bool{}
 	for _, node := range nodes {
 		written := r.Fold(r.expr(node, constantScope(o)))
 		if written == nil {
@@ -126,11 +127,11 @@ func (r *resolver) pivotValues(input *frame, column plan.Expr, nodes []ingress.E
 		if alias, ok := node.(*ingress.Alias); ok {
 			v.name = alias.Names[0]
 		}
-		repeats := func(other pivotValue) bool { return same(other.literal, v.literal) }
-		if slices.ContainsFunc(values, repeats) { // Spark fails, or shifts the cells, depending on the measures
+		key := value.Describe(v.literal.Value, v.literal.Of)
+		if listed[key] { // Spark fails, or shifts the cells, depending on the measures
 			panic(diag.Unsupported("a pivot that lists the value %s twice", name(written)).At(node.Info().Origin))
 		}
-		values = append(values, v)
+		values, listed[key] = append(values, v), true
 	}
 	return values
 }

@@ -32,14 +32,10 @@ scalar overlay {
 }
 
 // The string in upper case, by Unicode's full mapping.
-scalar upper(str string) string {
-    alias ucase; duckdb "CASE WHEN strlen({str}) > length({str}) THEN {kernel} ELSE upper({str}) END"; kernel upperCase
-}
+scalar upper(str string) string { alias ucase; kernel upperCase }
 
 // The string in lower case, by Unicode's full mapping.
-scalar lower(str string) string {
-    alias lcase; duckdb "CASE WHEN strlen({str}) > length({str}) THEN {kernel} ELSE lower({str}) END"; kernel lowerCase
-}
+scalar lower(str string) string { alias lcase; kernel lowerCase }
 
 // The string in lower case, with a capital at its start and after each space.
 scalar initcap(str string) string { kernel titleCase }
@@ -99,7 +95,7 @@ scalar locate(part string, str string, start int = 1) int {
 scalar find_in_set(str string, list string) int { kernel findInSet }
 
 // The string without spaces, or the given characters, at both ends.
-scalar btrim(str string, optional characters string) string { duckdb rule trimming; kernel trimming }
+scalar btrim(str string, optional characters string) string { kernel trimming }
 
 // The string without spaces, or the given characters, at both ends.
 scalar trim {
@@ -109,14 +105,14 @@ scalar trim {
 
 // The string without spaces, or the given characters, at its start.
 scalar ltrim {
-    duckdb rule trimming; kernel trimming
+    kernel trimming
     sig(str string) string
     sig(characters string, str string) string { display "TRIM(LEADING {characters} FROM {str})" }
 }
 
 // The string without spaces, or the given characters, at its end.
 scalar rtrim {
-    duckdb rule trimming; kernel trimming
+    kernel trimming
     sig(str string) string
     sig(characters string, str string) string { display "TRIM(TRAILING {characters} FROM {str})" }
 }
@@ -172,7 +168,7 @@ scalar split_part(str string, delimiter string, n int) string {
 }
 
 // What comes before the delimiter with that number, or after it if the number is negative and counts from the end.
-scalar substring_index(str string, delimiter string, n int) string { duckdb rule substringIndex; is slow; kernel substringIndex }
+scalar substring_index(str string, delimiter string, n int) string { is slow; kernel substringIndex }
 
 // The choice with that number, from 1.
 scalar elt {

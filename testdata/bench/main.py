@@ -15,6 +15,7 @@ import growth
 import lake
 import latency
 import planning
+import steps
 import throughput
 from context import Context
 from servers import SAIL, SPARK
@@ -32,6 +33,8 @@ ROWS = {
     "arrow": throughput.arrow,
     "tpch1": throughput.tpch1,
     "functions": functions.functions,
+    "pipelines": steps.pipelines,
+    "pipelines10": steps.pipelines10,
     "delta": lake.delta,
     "tpch10": throughput.tpch10,
 }

@@ -36,7 +36,7 @@ sessions: list[SparkSession] = []
 
 def command(name: str, port: int, flags: Sequence[str]) -> list[str]:
     if name == US:
-        return [INCQLC, "serve", "--temporary", "--listen", f"{HOST}:{port}", *flags]
+        return [INCQLC, "serve", "--temporary", "--python", sys.executable, "--listen", f"{HOST}:{port}", *flags]
     if name == SAIL:
         return [str(TOOLS / "sail"), "spark", "server", "--ip", HOST, "--port", str(port), *flags]
     settings = {

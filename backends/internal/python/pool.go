@@ -4,18 +4,19 @@ package python
 import (
 	"context"
 	"encoding/json"
-	"runtime"
 	"strconv"
 	"sync/atomic"
 
 	"github.com/incql/incql/backends"
 	"github.com/incql/incql/backends/internal/worker"
+	"github.com/incql/incql/internal/cores"
 	"github.com/incql/incql/ir/arrowtypes"
 	"github.com/incql/incql/ir/function"
 	"github.com/incql/incql/ir/types"
 )
 
-// Pool starts workers as they are needed, up to one for each core. It is safe for concurrent use.
+// Pool starts workers as they are needed, up to one for each core, and one for each call that streams.
+// It is safe for concurrent use.
 type Pool struct {
 	workers  worker.Pool[*process]
 	slots    chan struct{}
@@ -24,9 +25,11 @@ type Pool struct {
 
 // NewPool returns a pool for an interpreter that has PySpark, pandas and pyarrow. It starts nothing yet.
 func NewPool(interpreter string) *Pool {
-	cores := runtime.GOMAXPROCS(0)
 	start := func() (*process, error) { return startProcess(interpreter) }
-	return &Pool{workers: worker.Pool[*process]{Start: start, MostIdle: cores}, slots: make(chan struct{}, cores)}
+	return &Pool{
+		workers: worker.Pool[*process]{Start: start, MostIdle: 2 * cores.Count()},
+		slots:   make(chan struct{}, cores.Count()),
+	}
 }
 
 // Close ends the idle workers, and the others when their calls return.
@@ -90,13 +93,19 @@ func (p *Pool) take(ctx context.Context, environment backends.PythonEnvironment)
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	w, err := p.workers.TakeIf(func(w *process) bool { return w.suits(environment) })
+	w, err := p.worker(environment)
 	if err != nil {
 		<-p.slots
-		return nil, err
 	}
-	w.enter(environment)
-	return w, nil
+	return w, err
+}
+
+func (p *Pool) worker(environment backends.PythonEnvironment) (*process, error) {
+	w, err := p.workers.TakeIf(func(w *process) bool { return w.suits(environment) })
+	if err == nil {
+		w.enter(environment)
+	}
+	return w, err
 }
 
 func (p *Pool) put(w *process) {

@@ -24,6 +24,9 @@ const (
 	frameName   = 'N'
 	frameRows   = 'R'
 	frameError  = 'E'
+	frameStart  = 'S'
+	framePart   = 'P'
+	frameEnd    = 'Z'
 )
 
 // unknownPartition makes TaskContext.partitionId raise.
@@ -62,8 +65,20 @@ func startProcess(interpreter string) (*process, error) {
 	return &process{Process: started}, nil
 }
 
-// exchange sends rows, behind the function's definition if the worker lacks it, and returns the results.
+// exchange sends rows, and returns the results.
 func (w *process) exchange(ctx context.Context, c *Call, partition int64, rows []byte) ([]byte, error) {
+	return w.converse(ctx, c, partition, func() (byte, []byte, error) {
+		if err := w.Send(frameRows, rows); err != nil {
+			return 0, nil, err
+		}
+		return w.Receive()
+	})
+}
+
+// converse names a function, behind its definition if the worker lacks it. Talk returns the call's last frame.
+func (w *process) converse(
+	ctx context.Context, c *Call, partition int64, talk func() (kind byte, payload []byte, err error),
+) ([]byte, error) {
 	var definition [][]byte
 	isNew := !slices.Contains(w.loaded, c.id)
 	if isNew {
@@ -73,14 +88,21 @@ func (w *process) exchange(ctx context.Context, c *Call, partition int64, rows [
 		}
 	}
 	spare := context.AfterFunc(ctx, w.Stop)
-	kind, response, err := w.roundTrip(fmt.Appendf(nil, "%d %d", c.id, partition), definition, rows)
+	var kind byte
+	var response []byte
+	err := w.name(fmt.Appendf(nil, "%d %d", c.id, partition), definition)
+	if err == nil {
+		kind, response, err = talk()
+	}
 	switch {
 	case !spare():
 		w.Stop()
 		return nil, ctx.Err()
-	case err != nil:
+	case errors.Is(err, worker.ErrEnded):
 		return nil, diag.New(diag.PythonException, "the Python worker ended while it ran %s: %s", c.function, w.Exit()).
 			WithHint("the server's standard error has what it printed")
+	case err != nil:
+		return nil, err
 	case kind == frameError:
 		return nil, diag.New(diag.PythonException, "the Python function %s failed:\n%s", c.function, response)
 	case isNew:
@@ -89,7 +111,7 @@ func (w *process) exchange(ctx context.Context, c *Call, partition int64, rows [
 	return response, nil
 }
 
-func (w *process) roundTrip(name []byte, definition [][]byte, rows []byte) (kind byte, response []byte, err error) {
+func (w *process) name(name []byte, definition [][]byte) (err error) {
 	if definition != nil && len(w.loaded) == maxLoaded {
 		err = w.Send(frameForget, strconv.AppendInt(nil, w.loaded[0], 10))
 		w.loaded = w.loaded[1:]
@@ -97,9 +119,5 @@ func (w *process) roundTrip(name []byte, definition [][]byte, rows []byte) (kind
 	for _, part := range definition {
 		err = errors.Join(err, w.Send(frameDefine, part))
 	}
-	err = errors.Join(err, w.Send(frameName, name), w.Send(frameRows, rows))
-	if err != nil {
-		return 0, nil, err
-	}
-	return w.Receive()
+	return errors.Join(err, w.Send(frameName, name))
 }

@@ -1,6 +1,7 @@
 """Runs clients' functions on Arrow batches. worker.go has the other end.
 
 A call is N with the function's name and the partition, and R with its rows. It is answered by R with the results or E with an error.
+A call that streams is N and S. Then any number of R come in, and Z; any number of P go out, and an empty R or an E.
 Before its first call, a function is defined by three D frames. F names one to forget.
 """
 
@@ -34,6 +35,8 @@ except ImportError as error:
     MISSING = error
 
 BATCH_ROWS = 10_000
+# The results that from_python leaves as they are.
+PLAIN_RESULTS = {"string": str, "boolean": bool, "double": float, "float": float, "long": int, "integer": int}
 
 
 def to_python(value: Any, t: Any) -> Any:
@@ -193,6 +196,9 @@ class Function:
         method, self.pandas = FORMS[about["form"]]
         self.apply = functools.partial(method, self)
         self.is_map = method is Function.map
+        # Converters, by the id of a part of those types.
+        self.to_pandas: dict[int, Any] = {}
+        self.from_pandas: dict[int, Any] = {}
         self.feed = Feed()
         self.yielded: Iterator[Any] | None = None
 
@@ -202,10 +208,15 @@ class Function:
 
     def each_row(self, batch: Any) -> list[Any]:
         columns = [python_values(*pair) for pair in zip(batch.columns, self.argument_types, strict=True)]
-        return [self.call(row) for row in (zip(*columns, strict=True) if columns else [()] * batch.num_rows)]
+        rows, code = zip(*columns, strict=True) if columns else [()] * batch.num_rows, self.code
+        return [self.call(row) for row in rows] if self.keywords else [code(*row) for row in rows]
 
     def rows(self, batch: Any) -> Any:
-        return pa.array([from_python(value, self.result_type) for value in self.each_row(batch)], self.arrow_type)
+        values = self.each_row(batch)
+        if set(map(type, values)) <= {PLAIN_RESULTS.get(self.result_type.typeName()), type(None)}:
+            with contextlib.suppress(OverflowError, pa.ArrowInvalid):  # an integer may have to wrap around
+                return pa.array(values, self.arrow_type)
+        return pa.array([from_python(value, self.result_type) for value in values], self.arrow_type)
 
     def rows_through_cast(self, batch: Any) -> Any:
         values = [leniently_from_python(value, self.result_type) for value in self.each_row(batch)]
@@ -215,11 +226,17 @@ class Function:
             return pa.array(values).cast(self.arrow_type, safe=self.safe)
 
     def series(self, array: Any, t: Any) -> Any:
-        convert = _create_converter_to_pandas(t, True, timezone=self.zone, struct_in_pandas="dict", error_on_duplicated_field_names=True)
-        return convert(array.to_pandas(date_as_object=True, coerce_temporal_nanoseconds=True))
+        if id(t) not in self.to_pandas:
+            options = {"timezone": self.zone, "struct_in_pandas": "dict", "error_on_duplicated_field_names": True}
+            self.to_pandas[id(t)] = _create_converter_to_pandas(t, True, **options)
+        # Looking for equal strings pays in a group, which repeats its keys.
+        series = array.to_pandas(date_as_object=True, coerce_temporal_nanoseconds=True, deduplicate_objects=not self.is_map)
+        return self.to_pandas[id(t)](series)
 
     def frame(self, structs: Any, t: Any) -> Any:
-        columns = [self.series(array, field.dataType).rename(field.name) for array, field in zip(structs.flatten(), t.fields, strict=True)]
+        columns = [self.series(array, field.dataType) for array, field in zip(structs.flatten(), t.fields, strict=True)]
+        for column, name in zip(columns, t.names, strict=True):
+            column.name = name  # rename would copy it
         return pd.concat(columns, axis=1) if columns else pd.DataFrame(index=range(len(structs)))
 
     def vector(self, array: Any, t: Any) -> Any:
@@ -231,8 +248,11 @@ class Function:
     def from_series(self, series: Any, t: Any, arrow_type: Any) -> Any:
         if isinstance(series.dtype, pd.CategoricalDtype):
             series = series.astype(series.dtype.categories.dtype)
-        series = _create_converter_from_pandas(t, timezone=self.zone, error_on_duplicated_field_names=False)(series)
-        mask = None if hasattr(series.array, "__arrow_array__") else series.isnull()
+        if id(t) not in self.from_pandas:
+            self.from_pandas[id(t)] = _create_converter_from_pandas(t, timezone=self.zone, error_on_duplicated_field_names=False)
+        series = self.from_pandas[id(t)](series)
+        knows_nulls = hasattr(series.array, "__arrow_array__") or isinstance(t, (T.StringType, T.DoubleType))
+        mask = None if knows_nulls else series.isnull()
         try:
             array = pa.Array.from_pandas(series, mask=mask, type=arrow_type, safe=self.safe)
         except pa.ArrowInvalid:
@@ -240,7 +260,8 @@ class Function:
         return self.from_arrow(array, arrow_type)
 
     def from_arrow(self, array: Any, arrow_type: Any) -> Any:
-        return (array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array).cast(arrow_type, safe=self.safe)
+        array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+        return array if array.type == arrow_type and not arrow_type.num_fields else array.cast(arrow_type, safe=self.safe)
 
     def structs(self, table: Any, t: Any, arrow_type: Any) -> Any:
         """The rows of a pandas DataFrame, or of an Arrow table or batch. Columns match by name if they have names."""
@@ -345,6 +366,12 @@ class Function:
     def map(self, batch: Any) -> Any:
         return self.group_iterator(batch)
 
+    def stream(self, batches: Iterator[Any]) -> Iterator[Any]:
+        """The same for one partition, whose rows are never all there."""
+        row_type = self.argument_types[0].elementType
+        for table in self.code(part for rows in batches for part in self.batches(rows, row_type)):
+            yield self.structs(table, self.result_type.elementType, self.arrow_type.value_type)
+
     def each_partition(self, batch: Any, present: Callable[[Any, Any], Any], convert: Callable[[Any, Any], list[Any]]) -> Any:
         """Runs a table function. The one argument is a partition's rows, and the result has the rows that each makes."""
         types = [field.dataType for field in self.argument_types[0].elementType][:-1]  # the last field is padding
@@ -407,6 +434,8 @@ def iterable(result: Any) -> Iterable[Any]:
 
 
 def python_values(column: Any, t: Any) -> list[Any]:
+    if isinstance(t, (T.StringType, T.BooleanType)) or isinstance(t, T.NumericType) and not column.null_count:
+        return column.to_numpy(zero_copy_only=False).tolist()  # type: ignore[no-any-return]  # far sooner than to_pylist
     return [to_python(value, t) for value in column.to_pylist()]
 
 
@@ -455,16 +484,30 @@ FORMS: dict[int, tuple[Callable[[Function, Any], Any], bool]] = {
 }
 
 
-def answer(functions: dict[bytes, Function], call: bytes, rows: bytes, definition: list[bytes]) -> bytes:
+def encoded(array: Any) -> Any:
+    result, sink = pa.record_batch([array], ["result"]), pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, result.schema) as writer:
+        writer.write_batch(result)
+    return memoryview(sink.getvalue())
+
+
+def incoming() -> Iterator[bytes]:
+    while (frame := receive())[0] == b"R":
+        yield frame[1]
+
+
+def answer(functions: dict[bytes, Function], call: bytes, rows: bytes | Iterator[bytes], definition: list[bytes]) -> Any:
     name, partition = call.split()
     function = Function(definition[0], definition[1], definition[2], int(partition)) if definition else functions[name]
     start_task(function.stage, int(partition), function.properties)
-    result = pa.record_batch([function.apply(pa.ipc.open_stream(rows).read_next_batch())], ["result"])
+    if isinstance(rows, bytes):
+        result = encoded(function.apply(pa.ipc.open_stream(rows).read_next_batch()))
+    else:
+        result = b""
+        for part in function.stream(pa.ipc.open_stream(batch).read_next_batch().column(0) for batch in rows):
+            send(b"P", encoded(part))
     functions[name] = function  # only now, since the server never has us forget one whose first call failed
-    sink = pa.BufferOutputStream()
-    with pa.ipc.new_stream(sink, result.schema) as writer:
-        writer.write_batch(result)
-    return bytes(sink.getvalue())
+    return result
 
 
 def describe(error: BaseException) -> bytes:
@@ -487,14 +530,17 @@ def serve() -> None:
         elif kind == b"N":
             name = payload
         else:
+            batches = incoming() if kind == b"S" else None
             try:
-                response = b"R", answer(functions, name, payload, definition)
+                response = b"R", answer(functions, name, batches or payload, definition)
             except BaseException as error:  # also sys.exit in a function
                 response = b"E", describe(error)
             definition = []
             with contextlib.suppress(OSError, ValueError):
                 sys.stdout.flush()
             send(*response)
+            for _ in batches or ():  # which the function left unread
+                pass
 
 
 serve()

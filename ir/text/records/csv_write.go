@@ -1,9 +1,10 @@
 package records
 
 import (
+	"encoding/binary"
 	"fmt"
+	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/types"
@@ -14,12 +15,12 @@ import (
 // CSVWriter writes rows as CSV records.
 type CSVWriter struct {
 	*Splitter
-	lineBreak string
-	names     []string
-	writers   []Writer
-	// suspect has the bytes that may call for quotes.
-	suspect                [256]bool
+	lineBreak              string
+	names                  []string
+	writers                []Writer
 	quoteAll, escapeQuotes bool
+	// dropsSpaces says that those at the ends of a value are left out, and mean nothing.
+	dropsSpaces bool
 }
 
 // NewCSVWriter reads the options of a CSV writer.
@@ -30,6 +31,8 @@ func NewCSVWriter(o Options, schema *types.Type, sessionZone string) *CSVWriter 
 	w.trimLeading, w.trimTrailing = o.Flag("ignoreLeadingWhiteSpace", true), o.Flag("ignoreTrailingWhiteSpace", true)
 	w.emptyText, w.comment = o.Text("emptyValue", `""`), o.character("comment", '#')
 	w.lineBreak = o.Text("lineSep", "\n")
+	w.dropsSpaces = w.trimLeading && w.trimTrailing && !strings.Contains(w.delimiter, " ") && w.quote != ' ' &&
+		w.comment != ' '
 	spelled := newSpelling(o, sessionZone)
 	for _, f := range schema.Fields {
 		write := printing(w.printer(spelled, f.Type))
@@ -37,9 +40,6 @@ func NewCSVWriter(o Options, schema *types.Type, sessionZone string) *CSVWriter 
 			write = spelled.writer(f.Type)
 		}
 		w.names, w.writers = append(w.names, f.Name), append(w.writers, write)
-	}
-	for _, b := range []byte{'\n', '\r', w.quote, w.delimiter[0]} {
-		w.suspect[b] = true
 	}
 	return w
 }
@@ -107,7 +107,11 @@ func (w *CSVWriter) Row(out []byte, row *vector.Column, i int) []byte {
 		case c.IsNull(i):
 			out = w.field(out, j, w.nullText, true)
 		case c.Type.Kind == types.KindString:
-			out = w.field(out, j, c.Text(i), false)
+			if text := w.withoutSpaces(c.Bytes(i)); w.standsAsItIs(text) {
+				out = append(out, text...)
+			} else {
+				out = w.field(out, j, c.Text(i), false)
+			}
 		default:
 			if out = write(out, c, i); !w.standsAsItIs(out[start:]) {
 				out = w.field(out[:start], j, string(out[start:]), false)
@@ -118,35 +122,46 @@ func (w *CSVWriter) Row(out []byte, row *vector.Column, i int) []byte {
 }
 
 func (w *CSVWriter) delimited(out []byte, i int) []byte {
-	if i == 0 {
+	switch {
+	case i == 0:
 		return out
+	case len(w.delimiter) == 1:
+		return append(out, w.delimiter[0])
 	}
 	return append(out, w.delimiter...)
 }
 
-func (w *CSVWriter) standsAsItIs(text []byte) bool {
-	return !w.quoteAll && len(text) > 0 && text[0] > ' ' && text[0] != w.comment && text[len(text)-1] > ' ' &&
-		!w.isSuspect(unsafe.String(&text[0], len(text)))
-}
-
-func (w *CSVWriter) isSuspect(text string) bool {
-	for i := range len(text) {
-		if w.suspect[text[i]] {
-			return true
-		}
-	}
-	return false
-}
-
-func withoutLeadingBlanks(text string) string {
-	for text != "" && text[0] <= ' ' {
+func (w *CSVWriter) withoutSpaces(text []byte) []byte {
+	for w.dropsSpaces && len(text) > 0 && text[0] == ' ' {
 		text = text[1:]
+	}
+	for w.dropsSpaces && len(text) > 0 && text[len(text)-1] == ' ' {
+		text = text[:len(text)-1]
 	}
 	return text
 }
 
+// standsAsItIs reports whether field would surely write a text unchanged. It looks at eight bytes at once.
+func (w *CSVWriter) standsAsItIs(text []byte) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	if w.quoteAll || len(text) == 0 || text[0] <= ' ' || text[0] == w.comment || text[len(text)-1] <= ' ' {
+		return false
+	}
+	quote, delimiter := w.quote, w.delimiter[0]
+	if len(text) < 8 {
+		return !slices.ContainsFunc(text, func(b byte) bool { return b < ' ' || b == quote || b == delimiter })
+	}
+	var found uint64
+	for at := 0; at < len(text); at += 8 {
+		word := binary.LittleEndian.Uint64(text[min(at, len(text)-8):])
+		quotes, delimiters := word^(ones*uint64(quote)), word^(ones*uint64(delimiter))
+		found |= (word-ones*' ')&^word | (quotes-ones)&^quotes | (delimiters-ones)&^delimiters
+	}
+	return found&highs == 0
+}
+
 func (w *CSVWriter) field(out []byte, i int, text string, isNull bool) []byte {
-	isEmpty := !isNull && (text == "" || (w.trimLeading || w.trimTrailing) && withoutLeadingBlanks(text) == "")
+	isEmpty := !isNull && (text == "" || (w.trimLeading || w.trimTrailing) && strings.TrimLeftFunc(text, isBlank) == "")
 	if isEmpty && text != "" && !w.trimLeading {
 		panic(diag.Unsupported("writing a value of only blanks, which Spark garbles if it trims the end alone,").
 			WithHint("give ignoreLeadingWhiteSpace and ignoreTrailingWhiteSpace one value"))
@@ -159,11 +174,10 @@ func (w *CSVWriter) field(out []byte, i int, text string, isNull bool) []byte {
 	// Spark looks for a comment mark before it trims the start, and for other reasons to quote before it trims the end.
 	quoted := i == 0 && w.IsComment(text)
 	if w.trimLeading {
-		text = withoutLeadingBlanks(text)
+		text = strings.TrimLeftFunc(text, isBlank)
 	}
-	quoted = quoted || w.quoteAll || w.isSuspect(text) && w.needsQuotes(text)
-	for w.trimTrailing && text != "" && text[len(text)-1] <= ' ' {
-		text = text[:len(text)-1]
+	if quoted = quoted || w.needsQuotes(text); w.trimTrailing {
+		text = strings.TrimRightFunc(text, isBlank)
 	}
 	if !quoted {
 		return append(out, text...)
@@ -181,7 +195,7 @@ func (w *CSVWriter) field(out []byte, i int, text string, isNull bool) []byte {
 }
 
 func (w *CSVWriter) needsQuotes(text string) bool {
-	if strings.Contains(text, w.delimiter) {
+	if w.quoteAll || strings.Contains(text, w.delimiter) {
 		return true
 	}
 	for j, ch := range []byte(text) {

@@ -29,7 +29,16 @@ func (g *generator) aggregate(n *plan.Aggregate, outer *scope) *block {
 		call, ok := m.Value.(*plan.AggregateCall)
 		return ok && call.Call.Signature.Is(function.Ordered)
 	})
-	b := g.open(g.ownColumns(n.Input, outer, ordered), slices.Concat(nodes(n.Keys), nodes(n.Measures))...)
+	b := g.ownColumns(n.Input, outer, ordered)
+	if p := pivotOf(n); p != nil && outer == nil {
+		return g.pivot(b, n, p)
+	}
+	return g.grouped(b, n, nil)
+}
+
+// grouped aggregates a block. The measures see only the rows that pass a test, unless that is nil.
+func (g *generator) grouped(b *block, n *plan.Aggregate, test plan.Expr) *block {
+	b = g.open(b, slices.Concat(nodes(n.Keys), nodes(n.Measures))...)
 	b, keys := g.groupingKeys(b, n)
 	columns := make(map[plan.ColumnID]fragment, len(n.Keys)+len(n.Measures))
 	grouped := func(key int) bool {
@@ -43,7 +52,11 @@ func (g *generator) aggregate(n *plan.Aggregate, outer *scope) *block {
 	for _, m := range n.Measures {
 		bits, ok := m.Value.(*plan.Grouping)
 		if !ok {
-			columns[m.Column.ID] = g.aggregateCall(m.Value.(*plan.AggregateCall), b, gathering{arrival: b.order})
+			how := gathering{arrival: b.order}
+			if test != nil {
+				how.filter = g.evaluate(b, test).sql
+			}
+			columns[m.Column.ID] = g.aggregateCall(m.Value.(*plan.AggregateCall), b, how)
 			continue
 		}
 		terms := []string{"0"}
@@ -93,9 +106,14 @@ func (g *generator) groupingKeys(b *block, n *plan.Aggregate) (*block, []string)
 func (g *generator) aggregateCall(n *plan.AggregateCall, b *block, how gathering) fragment {
 	how.distinct, how.ignoreNulls, how.order = n.Distinct, n.IgnoreNulls, g.sortKeys(b, n.Order)
 	c := g.newCall(n.Call, &b.scope)
-	if c.gathering = &how; n.Filter != nil {
-		filter := g.evaluate(b, n.Filter)
-		how.filter = filter.sql
+	filter := derive(how.filter, types.Boolean)
+	if n.Filter != nil {
+		filter = g.evaluate(b, n.Filter)
+		if how.filter != "" {
+			filter.sql = "(" + filter.sql + " AND " + how.filter + ")"
+		}
+	}
+	if c.gathering, how.filter = &how, filter.sql; how.filter != "" {
 		for i, arg := range c.operands {
 			// DuckDB computes arguments for the rows that the filter drops too. Spark does so only for a constant.
 			if !arg.bare && arg.literal == nil && !fold.IsConstant(n.Call.Args[i]) {

@@ -119,7 +119,16 @@ func (c *call) kernel() string {
 		}
 	}
 	callback.Bind = func(ctx context.Context) (*kernel.Vector, error) { return kernel.BindVector(ctx, bound) }
-	return c.g.callback(c.label(), key, callback, xslices.Map(varying, operand))
+	return c.g.callback(c.label(), key, callback, xslices.Map(varying, c.flat))
+}
+
+// flat returns the placeholder of a callback's argument. DuckDB would copy each string of a column that it has read
+// from a dictionary, to make a flat vector of it. The flat result of greatest only points at them.
+func (c *call) flat(i int) string {
+	if arg := c.operands[i]; arg.bare && arg.of.Kind == types.KindString && !c.g.query.Inline {
+		return "greatest(" + operand(i) + ", NULL::VARCHAR)"
+	}
+	return operand(i)
 }
 
 // aggregateKernel gathers each group's rows in a list.

@@ -156,7 +156,8 @@ func beyond(sql string, t *types.Type, digits int) string {
 // narrowDigits is the most digits that DuckDB holds in 64 bits.
 const narrowDigits = 18
 
-// isWide reports whether DuckDB holds a type in 128 bits, in which it divides far more slowly than a kernel does.
+// isWide reports whether DuckDB holds a type in 128 bits, in which it multiplies and divides far
+// more slowly than a kernel does.
 func isWide(t *types.Type) bool { return t.Kind == types.KindDecimal && t.Precision > narrowDigits }
 
 func narrowForm(f fragment) string {

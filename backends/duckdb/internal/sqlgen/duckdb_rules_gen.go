@@ -84,14 +84,10 @@ func duckdbRules(name string) rule {
 		return sortArray
 	case "substring":
 		return substring
-	case "substringIndex":
-		return substringIndex
 	case "sum":
 		return sum
 	case "timeBuckets":
 		return timeBuckets
-	case "trimming":
-		return trimming
 	case "truncateTime":
 		return truncateTime
 	case "valueAtExtreme":

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/incql/incql/internal/xslices"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/types"
@@ -22,6 +23,10 @@ type Query struct {
 	Callbacks []*Callback
 	// Inline is set if the statement itself holds all the rows that it reads.
 	Inline bool
+	// IsWritten says that the result goes to storage, and not to a client.
+	IsWritten bool
+	// Bare, if set, is a scan whose rows are the result as they are, so that the engine need not see them.
+	Bare *Scan
 	// Widened, if set, lowers the plan again without the bet that decimals which are summed fit in 64 bits.
 	// A lost bet is an overflow error before the first row, and never a different value.
 	Widened func() (*Query, error)
@@ -44,16 +49,34 @@ func (q *Query) SQL(run int64) string {
 	return strings.ReplaceAll(q.text, runMark, strconv.FormatInt(run, 10))
 }
 
-func (q *Query) String() string { return q.SQL(0) }
+// String returns the statement, behind those whose rows it reads through Python.
+func (q *Query) String() string {
+	var text strings.Builder
+	for i, scan := range q.Scans {
+		if scan.Grouped != nil {
+			fmt.Fprintf(&text, "-- the rows for the Python function of scan %d\n%s;\n", i, scan.Grouped.Rows)
+		}
+	}
+	return text.String() + q.SQL(0)
+}
 
 // DuckDB lowers a plan that has been through the rewrite pass.
-func DuckDB(rewritten *plan.Plan) (*Query, error) { return lower(rewritten, choices{mayBet: true}) }
+func DuckDB(p *plan.Plan) (*Query, error) {
+	query, err := lowerRoot(p, p.Root, choices{mayBet: true}, func(g *generator) (*block, []*plan.Column) {
+		return g.relation(p.Root, nil, true), p.Root.Output()
+	})
+	if err == nil && len(query.Scans) == 1 && query.Reread == nil && isBareRead(p.Root) {
+		query.Bare = &query.Scans[0]
+	}
+	return query, err
+}
 
 // choices are what a second lowering of a plan may do otherwise.
 type choices struct{ mayBet, ownParquet bool }
 
 // generator holds the state of one lowering. Its methods raise diagnostics by panicking.
 type generator struct {
+	plan        *plan.Plan
 	query       *Query
 	names       int
 	callbacks   map[string]int
@@ -71,36 +94,38 @@ type generator struct {
 	sharing   int // the definitions around the relation that is being written, for whose later uses order may matter
 }
 
-func lower(p *plan.Plan, chosen choices) (query *Query, err error) {
+// lowerRoot returns the query of the block that build makes of a part of a plan.
+func lowerRoot(
+	p *plan.Plan, part plan.Relation, chosen choices, build func(*generator) (*block, []*plan.Column),
+) (query *Query, err error) {
 	defer diag.Catch(&err)
 	g := &generator{
-		query: &Query{Schema: p.Schema(), Inline: true}, choices: chosen, callbacks: map[string]int{},
+		plan: p, query: &Query{Inline: true}, choices: chosen, callbacks: map[string]int{},
 		definitions: map[plan.DefinitionID]*definition{}, rounds: map[plan.DefinitionID]string{},
 		enough: map[*plan.Recursion]int64{},
 	}
-	g.survey(p)
+	g.survey(part)
 	g.breaks = findBreaks(p)
-	root := g.relation(p.Root, nil, true)
-	outputs := make([]string, len(g.query.Schema.Fields))
-	for i, c := range p.Root.Output() {
-		outputs[i] = root.columns[c.ID].typed()
-	}
-	g.query.text = root.render(outputs, true)
+	root, columns := build(g)
+	g.query.Schema = plan.Schema(columns)
+	g.query.text = root.render(xslices.Map(columns, func(c *plan.Column) string { return root.columns[c.ID].typed() }), true)
 	if len(g.with) > 0 {
 		g.query.text = "WITH " + strings.Join(g.with, ",\n") + "\n" + g.query.text
 	}
 	if g.bet {
-		g.query.Widened = func() (*Query, error) { return lower(p, choices{ownParquet: chosen.ownParquet}) }
+		g.query.Widened = func() (*Query, error) { return lowerRoot(p, part, choices{ownParquet: chosen.ownParquet}, build) }
 	}
 	if g.nativeParquet {
-		g.query.Reread = func() (*Query, error) { return lower(p, choices{mayBet: chosen.mayBet, ownParquet: true}) }
+		g.query.Reread = func() (*Query, error) {
+			return lowerRoot(p, part, choices{mayBet: chosen.mayBet, ownParquet: true}, build)
+		}
 	}
 	return g.query, nil
 }
 
 // survey counts the uses of definitions, and rules out a bet where rows can leave before every sum is done.
-func (g *generator) survey(p *plan.Plan) {
-	for _, d := range p.Definitions {
+func (g *generator) survey(root plan.Relation) {
+	for _, d := range g.plan.Definitions {
 		g.definitions[d.ID] = &definition{body: d.Body}
 	}
 	var visit func(n plan.Node) bool
@@ -118,7 +143,7 @@ func (g *generator) survey(p *plan.Plan) {
 		}
 		return true
 	}
-	plan.Walk(p.Root, visit)
+	plan.Walk(root, visit)
 }
 
 // fresh returns a name that nothing else in the statement has, so that no name needs a qualifier.

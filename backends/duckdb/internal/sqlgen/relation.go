@@ -40,6 +40,9 @@ func (g *generator) relation(rel plan.Relation, outer *scope, ordered bool) *blo
 	case *plan.Window:
 		return g.window(g.ownColumns(n.Input, outer, ordered || slices.ContainsFunc(n.Items, hasDraw)), n)
 	case *plan.Unnest:
+		if b := g.streamedPython(n, outer); b != nil {
+			return b
+		}
 		return g.unnest(g.relation(n.Input, outer, ordered), n)
 	case *plan.Join:
 		return g.join(n, outer)

@@ -80,18 +80,15 @@ func (c *call) digits(i int) *types.Type {
 }
 
 // decimalArithmetic is exact in DuckDB for as long as the result has 38 digits at its full scale.
+// A product is native only in 64 bits.
 func decimalArithmetic(c *call) string {
 	a, b, operator := c.digits(0), c.digits(1), " "+c.Function()+" "
 	wholeA, wholeB := a.Precision-a.Scale, b.Precision-b.Scale
 	scale, whole := max(a.Scale, b.Scale), max(wholeA, wholeB)+1
-	room := min(types.MaxPrecision-scale, c.Result.Precision-c.Result.Scale)
-	limitA, limitB := room-1, room-1
 	if c.Function() == "*" {
 		scale, whole = a.Scale+b.Scale, wholeA+wholeB
-		room = min(types.MaxPrecision-scale, c.Result.Precision-c.Result.Scale)
-		limitB = min(wholeB, max(room/2, room-wholeA))
-		limitA = room - limitB
 	}
+	room := min(types.MaxPrecision-scale, c.Result.Precision-c.Result.Scale)
 	if room < 1 || scale > c.Result.Scale { // see isWide
 		return ""
 	}
@@ -99,6 +96,10 @@ func decimalArithmetic(c *call) string {
 		narrowForm(c.operands[1]); left != "" && right != "" && scale == c.Result.Scale &&
 		scale < narrowDigits && c.Result.Precision >= narrowDigits && len(left)+len(right) <= 4*longestCopy {
 		c.narrow = "(" + left + operator + right + ")"
+	}
+	isNarrow := whole+scale <= narrowDigits && !isWide(c.Params[0]) && !isWide(c.Params[1])
+	if c.Function() == "*" && (!isNarrow || whole > room) {
+		return ""
 	}
 	native := "{a}" + operator + "{b}"
 	if whole+scale > narrowDigits && max(c.Params[0].Precision, c.Params[1].Precision) <= narrowDigits {
@@ -108,7 +109,7 @@ func decimalArithmetic(c *call) string {
 	if whole <= room {
 		return native
 	}
-	return unless("CAST("+native+" AS {type})", c.beyond(0, limitA), c.beyond(1, limitB))
+	return unless("CAST("+native+" AS {type})", c.beyond(0, room-1), c.beyond(1, room-1))
 }
 
 func (c *call) beyond(i, digits int) string {

@@ -47,15 +47,6 @@ func substring(c *call) string {
 	return unless("substring({str}, {position}, {length})", "length({str}) + {position} < 0", backwards)
 }
 
-// trimming spares ASCII the slow form with a set of characters. Without one, DuckDB trims every kind of space.
-func trimming(c *call) string {
-	name := strings.TrimPrefix(c.Function(), "b")
-	if len(c.Args) == 2 {
-		return name + "({str}, {characters})"
-	}
-	return "CASE WHEN strlen({str}) > length({str}) THEN " + name + "({str}, ' ') ELSE " + name + "({str}) END"
-}
-
 func padding(c *call) string {
 	const longest = 1_000_000
 	if pad, _ := c.constant(2).(string); pad == "" {
@@ -87,15 +78,6 @@ func searching(c *call) string { return unless("{name}({str}, {part})", c.hasLon
 
 func locating(c *call) string {
 	return "CASE WHEN {start} = 1 THEN " + unless("instr({str}, {part})", c.hasLongPart()) + " ELSE {kernel} END"
-}
-
-// substringIndex is native for the first part, and for the last if no two delimiters can overlap.
-func substringIndex(c *call) string {
-	delimiter, _ := c.constant(1).(string)
-	if n := c.constant(2); n == int64(1) && delimiter != "" || n == int64(-1) && len(delimiter) == 1 {
-		return "list_extract(string_split({str}, {delimiter}), {n})"
-	}
-	return ""
 }
 
 // like is native for a constant pattern whose escapes are all valid.
@@ -155,9 +137,10 @@ func regexpMatches(c *call) string {
 	return ""
 }
 
+// regexpExtract, like regexpReplace, leaves a straight pattern to the kernel, which is faster on it.
 func regexpExtract(c *call) string {
 	return c.withRE2(func(p *regex.Pattern, re2 string) string {
-		if !hasGroup(p, c.constant(2)) {
+		if !hasGroup(p, c.constant(2)) || p.Straight() != nil {
 			return ""
 		}
 		return "regexp_extract({str}, " + re2 + ", {group})"
@@ -184,6 +167,9 @@ func regexpReplace(c *call) string {
 		}
 		if p.Literal != "" && len(parts) == 1 {
 			return "replace({str}, " + c.text(p.Literal) + ", {replacement})"
+		}
+		if p.Straight() != nil {
+			return ""
 		}
 		var rewrite string
 		for _, part := range parts {

@@ -105,7 +105,7 @@ func (f *File) EachRecord(b *lines.Block, visit func(record lines.Span, fields [
 		} else {
 			fields, err = f.withinLine(fields[:0], b.At(line))
 		}
-		if err == nil {
+		if err == nil && (len(fields) > f.maxColumns || f.maxChars >= 0) {
 			err = f.checkLimits(b, record, fields)
 		}
 		if err == nil && (!f.tidy || slices.ContainsFunc(fields, HasText)) {

@@ -3,7 +3,6 @@ package delta
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/incql/incql/backends/storage/internal/deltalog"
 	"github.com/incql/incql/backends/storage/internal/format"
+	"github.com/incql/incql/internal/cores"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/plan"
 )
@@ -48,7 +48,7 @@ func (c *change) convert(ctx context.Context, write *plan.Write) error {
 		Format: formatName, Schema: c.schema.AsNullable(), PartitionedBy: c.partitionedBy, Mode: c.mode, Pinned: table,
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(cores.Count())
 	for i, action := range c.Actions[len(c.Actions)-len(files):] {
 		group.Go(func() error {
 			return format.Contained(func() error { return c.measureFile(ctx, table, files[i], action.Add) })

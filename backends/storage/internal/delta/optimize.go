@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"math"
-	"runtime"
 	"slices"
 	"strconv"
 	"time"
@@ -17,6 +16,7 @@ import (
 	"github.com/incql/incql/backends/storage/internal/deltalog"
 	"github.com/incql/incql/backends/storage/internal/format"
 	"github.com/incql/incql/backends/storage/internal/parquet"
+	"github.com/incql/incql/internal/cores"
 	"github.com/incql/incql/internal/xslices"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/ingress"
@@ -55,7 +55,7 @@ func (c *change) optimize(ctx context.Context, write *plan.Write) error {
 		return err
 	}
 	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(cores.Count())
 	for _, b := range bins {
 		group.Go(func() error { return format.Contained(func() error { return o.rewrite(groupCtx, b) }) })
 	}
@@ -324,7 +324,7 @@ func (o *optimizer) metrics(bins []*bin, removed, added []*deltalog.Add, began t
 		"totalConsideredFiles": len(o.Files), "totalFilesSkipped": len(o.Files) - len(removed),
 		"preserveInsertionOrder": false, "startTimeMs": began.UnixMilli(), "endTimeMs": time.Now().UnixMilli(),
 		"numFilesSkippedToReduceWriteAmplification": 0, "numBytesSkippedToReduceWriteAmplification": 0,
-		"totalClusterParallelism": runtime.GOMAXPROCS(0), "totalScheduledTasks": 0,
+		"totalClusterParallelism": cores.Count(), "totalScheduledTasks": 0,
 		"numTableColumns": columns, "numTableColumnsWithStats": min(columns, measured),
 	}
 	if count, rows := vectorsOf(removed); count > 0 {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"runtime"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/incql/incql/backends/storage/internal/deltalog"
 	"github.com/incql/incql/backends/storage/internal/format"
+	"github.com/incql/incql/internal/cores"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/plan"
 )
@@ -72,7 +72,7 @@ func (r *rowChange) fill(ctx context.Context, write *plan.Write) (err error) {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(cores.Count())
 	numbers := slices.Sorted(maps.Keys(r.touched))
 	for _, number := range numbers {
 		group.Go(func() error {

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"runtime"
 	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/incql/incql/backends/storage/internal/filesystem"
+	"github.com/incql/incql/internal/cores"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/types"
 )
@@ -266,7 +266,7 @@ func (l Log) readCommits(ctx context.Context, names []string, visit func(Action)
 	for some := range slices.Chunk(names, readAhead) {
 		commits := make([][]Action, len(some))
 		var group errgroup.Group
-		group.SetLimit(4 * runtime.GOMAXPROCS(0))
+		group.SetLimit(4 * cores.Count())
 		for i, name := range some {
 			group.Go(func() (err error) {
 				commits[i], err = l.readJSON(ctx, l.path(name))

@@ -3,12 +3,12 @@ package deltalog
 import (
 	"context"
 	"maps"
-	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/incql/incql/backends/storage/internal/format"
+	"github.com/incql/incql/internal/cores"
 	"github.com/incql/incql/ir/diag"
 )
 
@@ -88,7 +88,7 @@ func (s *Snapshot) History(ctx context.Context, limit int) ([]Object, error) {
 	}
 	history := make([]Object, len(moments))
 	var group errgroup.Group
-	group.SetLimit(4 * runtime.GOMAXPROCS(0))
+	group.SetLimit(4 * cores.Count())
 	for i, moment := range moments {
 		group.Go(func() (err error) {
 			if history[i], err = s.info(ctx, moment.Version); err == nil {

@@ -5,6 +5,8 @@ package lines
 import (
 	"fmt"
 	"strings"
+	"sync"
+	"unsafe"
 
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/plan"
@@ -20,6 +22,29 @@ type Block struct {
 
 	line  int // the number of its first line
 	lines int
+	// memory, if set, is beneath Text.
+	memory *[blockBytes]byte
+}
+
+// spareMemory is that of blocks which have been parsed. The collector would run for every few blocks without it.
+var spareMemory = sync.Pool{New: func() any { return new([blockBytes]byte) }}
+
+// setText copies data.
+func (b *Block) setText(data []byte) {
+	if len(data) < blockBytes/2 || len(data) > blockBytes {
+		b.Text = string(data)
+		return
+	}
+	b.memory = spareMemory.Get().(*[blockBytes]byte)
+	b.Text = unsafe.String(&b.memory[0], copy(b.memory[:], data))
+}
+
+// recycle is for a block of whose text nobody has kept a part.
+func (b *Block) recycle() {
+	if b.memory != nil {
+		spareMemory.Put(b.memory)
+	}
+	b.Text, b.memory = "", nil
 }
 
 // Span is the bytes [Start, End) of a block's text.

@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	blockBytes = 256 << 10
+	blockBytes = 512 << 10
 	// maxRecordBytes bounds what one record, or a file that is read as one, holds in memory.
 	maxRecordBytes = 1 << 30
 	byteOrderMark  = "\uFEFF"
@@ -247,7 +247,8 @@ func (c *cutter) emit(data []byte, isLast bool, visit func(*Block) error) (err e
 			return unreadable(c.file, err)
 		}
 	}
-	b := &Block{File: c.file, Text: string(data), Last: isLast, line: c.line, lines: bytes.Count(data, []byte("\n"))}
+	b := &Block{File: c.file, Last: isLast, line: c.line, lines: bytes.Count(data, []byte("\n"))}
+	b.setText(data)
 	if !c.begun {
 		if !c.KeepsMark {
 			b.Text = strings.TrimPrefix(b.Text, byteOrderMark)

@@ -3,10 +3,10 @@ package lines
 import (
 	"cmp"
 	"context"
-	"runtime"
 
 	"github.com/incql/incql/backends/storage/internal/filesystem"
 	"github.com/incql/incql/backends/storage/internal/format"
+	"github.com/incql/incql/internal/cores"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/plan"
 )
@@ -26,21 +26,15 @@ func (t *task[T]) run(work func() (T, error)) {
 	})
 }
 
-func (t *task[T]) isDone() bool {
-	select {
-	case <-t.done:
-		return true
-	default:
-		return false
-	}
-}
+// blocksAhead, for each core, keeps the cores busy while whoever takes the results waits for one of them.
+const blocksAhead = 3
 
 // inOrder works on the blocks of files in parallel. Next gives the results in order, and then the zero T.
 // Cancelling ctx frees all that it holds.
 func inOrder[T any](
 	ctx context.Context, files filesystem.FileSystem, of []plan.File, l *Layout, work func(*Block) (T, error),
 ) (next func() (T, error)) {
-	pending := make(chan *task[T], runtime.GOMAXPROCS(0))
+	pending := make(chan *task[T], blocksAhead*cores.Count())
 	start := func(b *Block) error {
 		t := &task[T]{done: make(chan struct{})}
 		select {

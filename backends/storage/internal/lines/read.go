@@ -132,6 +132,7 @@ func (s *scanner) batch(b *Block) (arrow.RecordBatch, error) {
 	if err != nil {
 		return nil, err
 	}
+	b.recycle()
 	wanted := rows.Parts
 	if s.Corrupt >= 0 {
 		wanted = slices.Insert(wanted, s.Corrupt, malformed)

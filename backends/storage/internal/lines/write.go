@@ -1,9 +1,9 @@
 package lines
 
 import (
+	"cmp"
 	"errors"
 	"io"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/incql/incql/backends/storage/internal/format"
+	"github.com/incql/incql/internal/cores"
 	"github.com/incql/incql/ir/arrowtypes"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/text/records"
@@ -28,8 +29,8 @@ type lineWriter struct {
 	schema    *types.Type
 	separator string
 	record    Record
-	// pending has the batches that are being encoded, in order.
-	pending []*task[*[]byte]
+	// pending has the batches that are being encoded and written, in order.
+	pending []*task[struct{}]
 }
 
 // Record appends a row of a column of structs, and reports whether it makes a line. It is safe for concurrent use.
@@ -96,52 +97,57 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 // Write encodes batches side by side. An error in one may come from a later call.
 func (w *lineWriter) Write(batch arrow.RecordBatch) error {
 	const fewRows = 512 // as where a write has many files open
-	t := &task[*[]byte]{done: make(chan struct{})}
+	before, t := slices.Clone(w.pending), &task[struct{}]{done: make(chan struct{})}
 	w.pending = append(w.pending, t)
 	batch.Retain()
-	encode := func() (*[]byte, error) {
+	write := func() (_ struct{}, err error) {
+		buffer := buffers.Get().(*[]byte)
+		defer buffers.Put(buffer)
 		defer batch.Release()
-		return w.encode(batch), nil
+		failure := format.Contained(func() error {
+			*buffer = w.encode((*buffer)[:0], batch)
+			return nil
+		})
+		for _, earlier := range before {
+			<-earlier.done
+			err = cmp.Or(err, earlier.err)
+		}
+		if err = cmp.Or(err, failure); err == nil {
+			_, err = w.out.Write(*buffer)
+		}
+		return struct{}{}, err
 	}
 	if batch.NumRows() < fewRows {
-		t.run(encode)
-		return w.flush(0)
+		t.run(write)
+		return w.wait(0)
 	}
-	go t.run(encode)
-	return w.flush(2 * runtime.GOMAXPROCS(0))
+	go t.run(write)
+	return w.wait(2 * cores.Count())
 }
 
-func (w *lineWriter) encode(batch arrow.RecordBatch) *[]byte {
-	buffer, rows := buffers.Get().(*[]byte), arrowtypes.Row(batch, w.schema)
-	text := (*buffer)[:0]
+func (w *lineWriter) encode(text []byte, batch arrow.RecordBatch) []byte {
+	rows := arrowtypes.Row(batch, w.schema)
 	for i := range int(batch.NumRows()) {
 		var isLine bool
 		if text, isLine = w.record(text, &rows, i); isLine {
 			text = append(text, w.separator...)
 		}
 	}
-	*buffer = text
-	return buffer
+	return text
 }
 
-// flush writes the batches that are ready, and waits for others until at most so many are left.
-func (w *lineWriter) flush(most int) error {
-	for len(w.pending) > most || len(w.pending) > 0 && w.pending[0].isDone() {
-		t := w.pending[0]
+// wait returns once at most so many batches are pending. After an error, none is.
+func (w *lineWriter) wait(most int) (err error) {
+	for len(w.pending) > most || len(w.pending) > 0 && err != nil {
+		<-w.pending[0].done
+		err = cmp.Or(err, w.pending[0].err)
 		w.pending = slices.Delete(w.pending, 0, 1)
-		if <-t.done; t.err != nil {
-			return t.err
-		}
-		if _, err := w.out.Write(*t.result); err != nil {
-			return err
-		}
-		buffers.Put(t.result)
 	}
-	return nil
+	return err
 }
 
 func (w *lineWriter) Close() error {
-	err := w.flush(0)
+	err := w.wait(0)
 	for _, closer := range w.closers {
 		err = errors.Join(err, closer.Close())
 	}
