@@ -36,6 +36,9 @@ func TestPlainNumbersAreReadAndWrittenAsAnyOther(t *testing.T) {
 		if got, ok := ParseFloat("-"+text, 64); !ok || math.Float64bits(got) != math.Float64bits(want) {
 			t.Fatalf("-%s is read as %v", text, got)
 		}
+		if n := int64(x) - 5; string(AppendInt(nil, n)) != strconv.FormatInt(n, 10) {
+			t.Fatalf("%d is written as %s", n, AppendInt(nil, n))
+		}
 		shortest := strconv.FormatFloat(x, 'f', -1, 64)
 		if !strings.Contains(shortest, ".") {
 			shortest += ".0"

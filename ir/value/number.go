@@ -62,7 +62,7 @@ func AppendFloat(out []byte, x float64, bits int) []byte {
 	switch cents := math.RoundToEven(x * 100); {
 	case cents >= 1 && cents < 1e9 && cents/100 == x && bits == 64: // as most amounts are, whose digits need no search
 		n := uint64(cents)
-		out = append(strconv.AppendUint(out, n/100, 10), '.', byte('0'+n/10%10), byte('0'+n%10))
+		out = append(AppendInt(out, int64(n/100)), '.', byte('0'+n/10%10), byte('0'+n%10))
 		if n%10 == 0 {
 			return out[:len(out)-1]
 		}

@@ -1,7 +1,10 @@
 package value
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
+	"strconv"
 
 	"github.com/incql/incql/ir/types"
 )
@@ -65,4 +68,18 @@ func PlainDecimalOf(text string, t *types.Type) (Int128, bool) {
 		return Int128{}, false
 	}
 	return Widen(p.Unscaled()).Fit(p.Scale, t)
+}
+
+// AppendInt is strconv.AppendInt in base ten. Up to eight digits are worked out side by side in one word.
+func AppendInt(out []byte, n int64) []byte {
+	if n <= 0 || n >= 1e8 {
+		return strconv.AppendInt(out, n, 10)
+	}
+	fours := uint64(n)/1e4 | uint64(n)%1e4<<32
+	high := fours * 10486 >> 20 & 0x0000007f0000007f // each divided by 100
+	twos := high | (fours-100*high)<<16
+	high = twos * 103 >> 10 & 0x000f000f000f000f // each divided by 10
+	digits := high | (twos-10*high)<<8
+	zeros := bits.TrailingZeros64(digits) / 8
+	return binary.LittleEndian.AppendUint64(out, (digits|0x3030303030303030)>>(8*zeros))[:len(out)+8-zeros]
 }

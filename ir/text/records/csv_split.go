@@ -2,11 +2,8 @@ package records
 
 import (
 	"cmp"
-	"encoding/binary"
-	"math/bits"
 	"strings"
 	"unicode/utf16"
-	"unsafe"
 
 	"github.com/incql/incql/ir/diag"
 )
@@ -134,46 +131,6 @@ func isBlank(r rune) bool { return r <= ' ' }
 // Record appends the fields of a text's first record to a list, and returns the record's length without its line break.
 // Only quotes hide a line break, and only if the text has several lines.
 func (s *Splitter) Record(fields []string, text string, lines bool) (_ []string, length int) {
-	if len(s.delimiter) == 1 && !s.trimLeading && !s.trimTrailing && !lines && !s.HasQuote(text) {
-		return s.bareFields(fields, text), len(text)
-	}
-	return s.anyFields(fields, text, lines)
-}
-
-// bareFields cuts a text at each delimiter. It finds those of 64 bytes at once, since each search would end in a
-// branch that no processor can predict.
-func (s *Splitter) bareFields(fields []string, text string) []string {
-	first, start := len(fields), 0
-	for base := 0; base < len(text); base += 64 {
-		for found := placesOf(s.delimiter[0], text[base:min(base+64, len(text))]); found != 0; found &= found - 1 {
-			end := base + bits.TrailingZeros64(found)
-			fields, start = append(fields, text[start:end]), end+1
-		}
-	}
-	fields = append(fields, text[start:])
-	for i := first; s.nullText != "" && i < len(fields); i++ {
-		fields[i] = cmp.Or(fields[i], s.nullText)
-	}
-	return fields
-}
-
-// placesOf sets the bit of each place at which a text of up to 64 bytes has the mark.
-func placesOf(mark byte, text string) (found uint64) {
-	const ones, lows, gather = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
-	data, marks := unsafe.Slice(unsafe.StringData(text), len(text)), ones*uint64(mark)
-	at := 0
-	for ; at+8 <= len(data); at += 8 {
-		word := binary.LittleEndian.Uint64(data[at:]) ^ marks
-		zeros := ^((word&lows + lows) | word | lows) // the highest bit of each byte that is zero
-		found |= zeros * gather >> 56 << (at & 63)
-	}
-	for ; at < len(data); at++ {
-		found |= (uint64(data[at]^mark) - 1) >> 63 << (at & 63)
-	}
-	return found
-}
-
-func (s *Splitter) anyFields(fields []string, text string, lines bool) (_ []string, length int) {
 	c := cursor{Splitter: s, text: text, lines: lines}
 	for i := 0; ; i++ {
 		if fields = append(fields, c.field(i < len(s.unread) && s.unread[i])); !c.atDelimiter() {

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -19,6 +20,8 @@ type CSVWriter struct {
 	names                  []string
 	writers                []Writer
 	quoteAll, escapeQuotes bool
+	// areBare marks the columns in which no value needs quotes.
+	areBare []bool
 	// dropsSpaces says that those at the ends of a value are left out, and mean nothing.
 	dropsSpaces bool
 }
@@ -40,6 +43,9 @@ func NewCSVWriter(o Options, schema *types.Type, sessionZone string) *CSVWriter 
 			write = spelled.writer(f.Type)
 		}
 		w.names, w.writers = append(w.names, f.Name), append(w.writers, write)
+		marks := string([]byte{w.quote, w.comment, w.delimiter[0]})
+		w.areBare = append(w.areBare,
+			f.Type.IsNumeric() && !w.quoteAll && !strings.ContainsAny(marks, "0123456789+-.ENaInfity"))
 	}
 	return w
 }
@@ -101,24 +107,46 @@ func (w *CSVWriter) Header(out []byte) []byte {
 
 // Row is the Writer of a record, without a line break.
 func (w *CSVWriter) Row(out []byte, row *vector.Column, i int) []byte {
+	return w.row(out, row, i, w.areBare)
+}
+
+// Rows is Row for a batch in Arrow's layout, whose strings it searches for what needs quotes all at once.
+func (w *CSVWriter) Rows(rows *vector.Column) func(out []byte, i int) []byte {
+	areBare := slices.Clone(w.areBare)
+	for j, c := range rows.Parts {
+		has := func(b byte) bool { return bytes.IndexByte(c.Texts, b) >= 0 }
+		if c.Type.Kind == types.KindString && !w.quoteAll {
+			areBare[j] = !slices.ContainsFunc([]byte{'\n', '\r', w.quote, w.delimiter[0]}, has)
+		}
+	}
+	return func(out []byte, i int) []byte { return w.row(out, rows, i, areBare) }
+}
+
+func (w *CSVWriter) row(out []byte, row *vector.Column, i int, areBare []bool) []byte {
 	for j, write := range w.writers {
 		out = w.delimited(out, j)
 		switch c, start := &row.Parts[j], len(out); {
 		case c.IsNull(i):
 			out = w.field(out, j, w.nullText, true)
 		case c.Type.Kind == types.KindString:
-			if text := w.withoutSpaces(c.Bytes(i)); w.standsAsItIs(text) {
+			if text := w.withoutSpaces(c.Bytes(i)); w.hasPlainEnds(text) && (areBare[j] || w.isBare(text)) {
 				out = append(out, text...)
 			} else {
 				out = w.field(out, j, c.Text(i), false)
 			}
 		default:
-			if out = write(out, c, i); !w.standsAsItIs(out[start:]) {
-				out = w.field(out[:start], j, string(out[start:]), false)
+			out = write(out, c, i)
+			if text := out[start:]; !areBare[j] && (!w.hasPlainEnds(text) || !w.isBare(text)) {
+				out = w.field(out[:start], j, string(text), false)
 			}
 		}
 	}
 	return out
+}
+
+// hasPlainEnds reports whether field would trim nothing off a text, nor take it for empty or for a comment.
+func (w *CSVWriter) hasPlainEnds(text []byte) bool {
+	return len(text) > 0 && text[0] > ' ' && text[0] != w.comment && text[len(text)-1] > ' '
 }
 
 func (w *CSVWriter) delimited(out []byte, i int) []byte {
@@ -141,10 +169,10 @@ func (w *CSVWriter) withoutSpaces(text []byte) []byte {
 	return text
 }
 
-// standsAsItIs reports whether field would surely write a text unchanged. It looks at eight bytes at once.
-func (w *CSVWriter) standsAsItIs(text []byte) bool {
+// isBare reports whether a text surely needs no quotes. It looks at eight bytes at once.
+func (w *CSVWriter) isBare(text []byte) bool {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	if w.quoteAll || len(text) == 0 || text[0] <= ' ' || text[0] == w.comment || text[len(text)-1] <= ' ' {
+	if w.quoteAll {
 		return false
 	}
 	quote, delimiter := w.quote, w.delimiter[0]

@@ -36,7 +36,7 @@ func (s spelling) writer(t *types.Type) Writer {
 	case t.Kind == types.KindBoolean:
 		return func(out []byte, c *vector.Column, i int) []byte { return strconv.AppendBool(out, c.Bool(i)) }
 	case t.IsIntegral():
-		return func(out []byte, c *vector.Column, i int) []byte { return strconv.AppendInt(out, c.Int(i), 10) }
+		return func(out []byte, c *vector.Column, i int) []byte { return value.AppendInt(out, c.Int(i)) }
 	case t.IsFloating():
 		bits := value.Bits(t)
 		return func(out []byte, c *vector.Column, i int) []byte { return value.AppendFloat(out, c.Float(i), bits) }

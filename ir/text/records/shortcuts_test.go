@@ -1,6 +1,7 @@
 package records
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -31,15 +32,39 @@ func someNumber(r *rand.Rand) string {
 	return pick(r, "0", "-0", "1", "200", "-7", "1.255", "1e2", "0.0", "3000000000", "12345678901234567890", "-1.5")
 }
 
-func TestBareFieldsAreThoseOfTheCursor(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 2))
+func TestAGridHasTheFieldsOfEachRecord(t *testing.T) {
+	r, grids := rand.New(rand.NewPCG(1, 2)), 0
+	var g Grid
 	for range 10_000 {
-		s := newSplitter(Options{"sep": pick(r, ",", "\t", `\u0000`), "nullValue": pick(r, "", "NA")})
-		text := textFrom(r, 90, ",", "\t", "\x00", "a", "bc", " ", "\\", "é", "-", "\x01")
-		got, _ := s.Record(nil, text, false)
-		if want, _ := s.anyFields(nil, text, false); !slices.Equal(got, want) {
-			t.Fatalf("%q: got %q, want %q", text, got, want)
+		s := newSplitter(Options{"sep": pick(r, ",", "\t", `\u0000`), "nullValue": pick(r, "", "NA"), "comment": "#"})
+		width, lines := 1+r.IntN(4), make([]string, 1+r.IntN(6))
+		for i := range lines {
+			fields := make([]string, width)
+			for j := range fields {
+				fields[j] = textFrom(r, 12, "a", "bc", " ", "\\", "é", "-", "\x01", "\x0b")
+			}
+			if lines[i] = strings.Join(fields, s.delimiter); r.IntN(10) == 0 {
+				lines[i] = pick(r, "#", s.delimiter, `"`, "\r", "\n") + lines[i]
+			}
 		}
+		text := strings.Join(lines, "\n") + pick(r, "", "\n")
+		if !s.Cut(&g, text, width) {
+			continue
+		}
+		grids++
+		lines = strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+		for i, line := range lines {
+			got := make([]string, width)
+			for j := range got {
+				got[j] = g.Field(i, j)
+			}
+			if want, _ := s.Record(nil, line, false); !slices.Equal(got, want) || s.Skips(line) || g.Rows() != len(lines) {
+				t.Fatalf("%q: got %q, want %q", line, got, want)
+			}
+		}
+	}
+	if grids < 3000 {
+		t.Errorf("only %d texts were grids", grids)
 	}
 }
 
@@ -81,7 +106,7 @@ func TestRecordsAreWrittenFieldByField(t *testing.T) {
 			want = w.field(w.delimited(want, j), j, value.Text(v, row.Fields[j].Type, nil), false)
 		}
 		column := vector.Constant(values, row)
-		if got := w.Row(nil, &column, 0); string(got) != string(want) {
+		if got := w.Row(nil, &column, 0); string(got) != string(want) || !bytes.Equal(w.Rows(&column)(nil, 0), want) {
 			t.Fatalf("%q: got %q, want %q", values, got, want)
 		}
 	}

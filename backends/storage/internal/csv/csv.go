@@ -77,7 +77,26 @@ func prepare(source *plan.Source, wanted []int) (_ *lines.Parser, err error) {
 	return &lines.Parser{Layout: p.Layout, Parse: p.parse, Corrupt: corrupt, Mode: o.Mode()}, nil
 }
 
+func (p *parser) parseGrid(grid *records.Grid, rows *vector.Builder) bool {
+	count := grid.Rows()
+	for i, c := range p.columns {
+		for row := range count {
+			if !c.parse(grid.Field(row, c.field), rows.Parts[i]) {
+				return false
+			}
+		}
+	}
+	for range count {
+		rows.End()
+	}
+	return true
+}
+
 func (p *parser) parse(b *lines.Block, rows *vector.Builder, done lines.Done) error {
+	if p.asGrid(b, len(p.names), func(grid *records.Grid) bool { return p.parseGrid(grid, rows) }) {
+		return done(lines.Span{End: len(b.Text)}, "")
+	}
+	rows.Truncate(0)
 	return p.EachRecord(b, func(record lines.Span, fields []string) error {
 		var fault string
 		if p.tidy {

@@ -86,6 +86,10 @@ func (in inference) widen(found []*types.Type, first string) error {
 	}
 	work := func(b *lines.Block) (*[]*types.Type, error) {
 		part := slices.Repeat([]*types.Type{types.Void}, len(found))
+		if in.asGrid(b, len(part), func(grid *records.Grid) bool { return in.widenByGrid(rules, part, grid, first) }) {
+			return &part, nil
+		}
+		part = slices.Repeat([]*types.Type{types.Void}, len(found))
 		return &part, in.EachRecord(b, func(record lines.Span, fields []string) error {
 			if !in.multiLine && in.header && b.At(record) == first {
 				return nil
@@ -101,4 +105,16 @@ func (in inference) widen(found []*types.Type, first string) error {
 			found[i] = rules.Merge(found[i], t)
 		}
 	})
+}
+
+func (in inference) widenByGrid(rules *records.CSVTypes, found []*types.Type, grid *records.Grid, first string) bool {
+	for column, t := range found {
+		for row := 0; row < grid.Rows() && t.Kind != types.KindString; row++ {
+			if wider := rules.Widen(t, grid.Field(row, column)); wider != t && (!in.header || grid.Line(row) != first) {
+				t = wider
+			}
+		}
+		found[column] = t
+	}
+	return true
 }

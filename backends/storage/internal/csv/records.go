@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/incql/incql/backends/storage/internal/lines"
@@ -116,6 +117,19 @@ func (f *File) EachRecord(b *lines.Block, visit func(record lines.Span, fields [
 		}
 	}
 	return nil
+}
+
+var grids = sync.Pool{New: func() any { return new(records.Grid) }}
+
+// asGrid visits a block as a grid, if it is one. If that fails in any way, EachRecord has the rows or the error.
+func (f *File) asGrid(b *lines.Block, width int, visit func(*records.Grid) bool) (ok bool) {
+	if f.multiLine || f.tidy || f.Separator != "" || f.maxChars >= 0 || width > f.maxColumns {
+		return false
+	}
+	grid := grids.Get().(*records.Grid)
+	defer grids.Put(grid)
+	defer diag.Catch(new(error))
+	return f.CSV.Cut(grid, b.Text, width) && visit(grid)
 }
 
 // placed adds the record's place to an error of the splitter, which knows none.

@@ -25,8 +25,11 @@ func (csvFormat) Encoder(o records.Options, schema *types.Type, mode *plan.Mode)
 	if o.Flag("header", false) {
 		header = w.Header(nil)
 	}
-	return lines.NewEncoder(o, schema, "."+extension, header, func(out []byte, row *vector.Column, i int) ([]byte, bool) {
-		longer := w.Row(out, row, i)
-		return longer, len(longer) > len(out)
+	return lines.NewEncoder(o, schema, "."+extension, header, func(rows *vector.Column) lines.Line {
+		write := w.Rows(rows)
+		return func(out []byte, i int) ([]byte, bool) {
+			longer := write(out, i)
+			return longer, len(longer) > len(out)
+		}
 	})
 }

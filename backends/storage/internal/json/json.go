@@ -157,7 +157,7 @@ func appendRows(rows *vector.Builder, v value.Value, isClean bool) (fault string
 func (jsonFormat) Encoder(o records.Options, schema *types.Type, mode *plan.Mode) (_ format.Encoder, err error) {
 	defer diag.Catch(&err)
 	write := records.NewJSONWriter(o, schema, mode.TimeZone)
-	return lines.NewEncoder(o, schema, ".json", nil, func(out []byte, row *vector.Column, i int) ([]byte, bool) {
-		return write(out, row, i), true
+	return lines.NewEncoder(o, schema, ".json", nil, func(rows *vector.Column) lines.Line {
+		return func(out []byte, i int) ([]byte, bool) { return write(out, rows, i), true }
 	})
 }

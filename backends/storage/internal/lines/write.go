@@ -8,13 +8,13 @@ import (
 	"sync"
 
 	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/util"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
 	"github.com/incql/incql/backends/storage/internal/format"
-	"github.com/incql/incql/internal/cores"
 	"github.com/incql/incql/ir/arrowtypes"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/text/records"
@@ -30,11 +30,20 @@ type lineWriter struct {
 	separator string
 	record    Record
 	// pending has the batches that are being encoded and written, in order.
-	pending []*task[struct{}]
+	pending      []pendingBatch
+	pendingBytes int64
 }
 
-// Record appends a row of a column of structs, and reports whether it makes a line. It is safe for concurrent use.
-type Record func(out []byte, rows *vector.Column, i int) ([]byte, bool)
+type pendingBatch struct {
+	*task[struct{}]
+	bytes int64
+}
+
+// Record takes a batch as a column of structs. It is safe for concurrent use.
+type Record func(rows *vector.Column) Line
+
+// Line appends a row, and reports whether that makes a line.
+type Line func(out []byte, i int) ([]byte, bool)
 
 // NewEncoder returns the encoder of files with a line for each row, below the header if there is one.
 func NewEncoder(
@@ -97,8 +106,14 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 // Write encodes batches side by side. An error in one may come from a later call.
 func (w *lineWriter) Write(batch arrow.RecordBatch) error {
 	const fewRows = 512 // as where a write has many files open
-	before, t := slices.Clone(w.pending), &task[struct{}]{done: make(chan struct{})}
-	w.pending = append(w.pending, t)
+	// An engine makes rows in bursts, and stands still until they are taken.
+	const mostPendingBytes = 16 << 20
+	var earlier *task[struct{}]
+	if len(w.pending) > 0 {
+		earlier = w.pending[len(w.pending)-1].task
+	}
+	t := pendingBatch{&task[struct{}]{done: make(chan struct{})}, max(1, util.TotalRecordSize(batch))}
+	w.pending, w.pendingBytes = append(w.pending, t), w.pendingBytes+t.bytes
 	batch.Retain()
 	write := func() (_ struct{}, err error) {
 		buffer := buffers.Get().(*[]byte)
@@ -108,9 +123,9 @@ func (w *lineWriter) Write(batch arrow.RecordBatch) error {
 			*buffer = w.encode((*buffer)[:0], batch)
 			return nil
 		})
-		for _, earlier := range before {
+		if earlier != nil {
 			<-earlier.done
-			err = cmp.Or(err, earlier.err)
+			err = earlier.err
 		}
 		if err = cmp.Or(err, failure); err == nil {
 			_, err = w.out.Write(*buffer)
@@ -122,25 +137,26 @@ func (w *lineWriter) Write(batch arrow.RecordBatch) error {
 		return w.wait(0)
 	}
 	go t.run(write)
-	return w.wait(2 * cores.Count())
+	return w.wait(mostPendingBytes)
 }
 
 func (w *lineWriter) encode(text []byte, batch arrow.RecordBatch) []byte {
-	rows := arrowtypes.Row(batch, w.schema)
+	record := w.record(new(arrowtypes.Row(batch, w.schema)))
 	for i := range int(batch.NumRows()) {
 		var isLine bool
-		if text, isLine = w.record(text, &rows, i); isLine {
+		if text, isLine = record(text, i); isLine {
 			text = append(text, w.separator...)
 		}
 	}
 	return text
 }
 
-// wait returns once at most so many batches are pending. After an error, none is.
-func (w *lineWriter) wait(most int) (err error) {
-	for len(w.pending) > most || len(w.pending) > 0 && err != nil {
+// wait returns once at most so many bytes are pending. After an error, none is.
+func (w *lineWriter) wait(most int64) (err error) {
+	for w.pendingBytes > most || len(w.pending) > 0 && err != nil {
 		<-w.pending[0].done
 		err = cmp.Or(err, w.pending[0].err)
+		w.pendingBytes -= w.pending[0].bytes
 		w.pending = slices.Delete(w.pending, 0, 1)
 	}
 	return err

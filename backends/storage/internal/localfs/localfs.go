@@ -159,11 +159,18 @@ type newFile struct {
 	handle        *os.File
 	written, path string
 	failure       error
+	// size is what has been written, and flowing how much of that is on its way to the disk.
+	size, flowing int64
 }
 
 func (f *newFile) Write(data []byte) (int, error) {
 	n, err := f.handle.Write(data)
 	f.failure = cmp.Or(f.failure, err)
+	const step = 4 << 20
+	if f.size += int64(n); f.size-f.flowing >= step {
+		startWriteback(f.handle, f.flowing, step)
+		f.flowing += step
+	}
 	return n, err
 }
 

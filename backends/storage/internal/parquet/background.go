@@ -68,8 +68,14 @@ func (b *background) flush() {
 }
 
 func (b *background) encode(block []arrow.RecordBatch) error {
-	if len(block) == 1 {
-		return b.file.write(block[0])
+	const fewBatches = 8 // whose calls cost less than copying them into one
+	if len(block) <= fewBatches {
+		for _, batch := range block {
+			if err := b.file.write(batch); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 	columns := make([]arrow.Array, block[0].NumCols())
 	for i := range columns {

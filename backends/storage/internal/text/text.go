@@ -65,10 +65,12 @@ func (textFormat) Encoder(o records.Options, schema *types.Type, _ *plan.Mode) (
 	if err := checkShape(o, len(schema.Fields)); err != nil {
 		return format.Encoder{}, err
 	}
-	return lines.NewEncoder(o, schema, ".txt", nil, func(out []byte, row *vector.Column, i int) ([]byte, bool) {
-		if text := &row.Parts[0]; !text.IsNull(i) {
-			out = append(out, text.Bytes(i)...)
+	return lines.NewEncoder(o, schema, ".txt", nil, func(rows *vector.Column) lines.Line {
+		return func(out []byte, i int) ([]byte, bool) {
+			if text := &rows.Parts[0]; !text.IsNull(i) {
+				out = append(out, text.Bytes(i)...)
+			}
+			return out, true
 		}
-		return out, true
 	})
 }
