@@ -12,6 +12,7 @@ import (
 	duck "github.com/duckdb/duckdb-go-bindings"
 
 	"github.com/incql/incql/backends/duckdb/internal/sqlgen"
+	"github.com/incql/incql/backends/internal/python"
 	"github.com/incql/incql/internal/cores"
 	"github.com/incql/incql/ir/arrowtypes"
 	"github.com/incql/incql/ir/diag"
@@ -150,10 +151,16 @@ func (s *scanning) open() (array.RecordReader, error) {
 	if grouped == nil {
 		return r.tables.Open(r.ctx, s.scan.Read, s.scan.Splits)
 	}
-	rows := func(ctx context.Context) (array.RecordReader, error) {
-		return r.engine.run(ctx, grouped.Rows, r.tables)
+	opener := func(query *sqlgen.Query) python.Opener {
+		if query == nil {
+			return nil
+		}
+		return func(ctx context.Context) (array.RecordReader, error) { return r.engine.run(ctx, query, r.tables) }
 	}
-	return r.bindPython(grouped.Call).OverGroups(r.ctx, grouped.Rows.Schema, s.scan.Schema, grouped.Keys, rows), nil
+	input := python.Groups{
+		Schema: grouped.Rows.Schema, Keys: grouped.Keys, Sorted: opener(grouped.Rows), Unsorted: opener(grouped.Unsorted),
+	}
+	return r.bindPython(grouped.Call).OverGroups(r.ctx, input, s.scan.Schema), nil
 }
 
 func (s *scanning) close() {

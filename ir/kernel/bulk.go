@@ -38,6 +38,9 @@ func (o operand) load(args []vector.Column, rows []int64) bool {
 var operandRows = sync.Pool{New: func() any { return new([]int64) }}
 
 // bulkMulDiv returns the bulk of a*b/c, rounded half up, in 64 bits. It is nil if a constant does not fit in those.
+// If it were inlined, the compiler would inline nothing into the loop.
+//
+//go:noinline
 func bulkMulDiv(a, b, c operand, result *types.Type) bulk {
 	if min(a.power, b.power, c.power) < 0 || max(a.power, b.power, c.power) > narrowDigits {
 		return nil
@@ -80,6 +83,7 @@ func bulkRescale(scale int, to *types.Type) bulk {
 	return bulkMulDiv(argumentAt(0), tenTo(max(to.Scale-scale, 0)), tenTo(max(scale-to.Scale, 0)), to)
 }
 
+//go:noinline
 func bulkFromFloats(to *types.Type) bulk {
 	return func(args []vector.Column, results []value.Int128) bool {
 		for i := range results {

@@ -27,6 +27,8 @@ type Builder struct {
 	texts []byte
 }
 
+var errTooLong = diag.New(diag.IncqlLimit, "the strings or the arrays of some rows in a row hold more than 2 GiB")
+
 // NewBuilder returns an empty builder.
 func NewBuilder(t *types.Type) *Builder {
 	b := &Builder{Type: t, shape: ShapeOf(t)}
@@ -101,20 +103,23 @@ func (b *Builder) Decimals(count int) []value.Int128 {
 func (b *Builder) MakeNull(row int) { b.nulls = append(b.nulls, int32(row)) }
 
 // Text appends a string or a binary.
-func (b *Builder) Text(text string) { b.EndText(append(b.roomFor(len(text)), text...)) }
+func (b *Builder) Text(text string) {
+	if len(text) > cap(b.texts)-len(b.texts) {
+		b.grow(len(text))
+	}
+	b.texts = append(b.texts, text...)
+	b.endAt(len(b.texts))
+}
 
 // Bytes appends a string or a binary.
-func (b *Builder) Bytes(data []byte) { b.EndText(append(b.roomFor(len(data)), data...)) }
+func (b *Builder) Bytes(data []byte) { b.Text(unsafe.String(unsafe.SliceData(data), len(data))) }
 
-// roomFor grows the texts in fewer steps than append does.
-func (b *Builder) roomFor(length int) []byte {
-	if length <= cap(b.texts)-len(b.texts) {
-		return b.texts
-	}
+// grow makes room for a text, and for more, in fewer steps than append takes.
+func (b *Builder) grow(length int) {
 	const largestStep = 1 << 20
 	rowsLeft := (cap(b.data) - len(b.data)) / OffsetWidth
 	likely := (len(b.texts) + length) / (b.rows + 1) * rowsLeft
-	return slices.Grow(b.texts, length+min(likely+likely/8, largestStep))
+	b.texts = slices.Grow(b.texts, length+min(likely+likely/8, largestStep))
 }
 
 // Texts returns the texts so far, for the next to be appended in place: b.EndText(append(b.Texts(), ...)).
@@ -128,7 +133,7 @@ func (b *Builder) EndText(texts []byte) {
 
 func (b *Builder) endAt(offset int) {
 	if offset > math.MaxInt32 {
-		panic(diag.New(diag.IncqlLimit, "%d values of the type %s in a row hold more than 2 GiB", b.rows+1, b.Type.SQL()))
+		panic(new(*errTooLong))
 	}
 	b.data = binary.LittleEndian.AppendUint32(b.data, uint32(offset))
 	b.rows++
@@ -219,12 +224,16 @@ func (b *Builder) Copy(c *Column, i int) {
 	case c.IsNull(i):
 		b.Null()
 	case b.shape == Text:
-		b.Bytes(c.Bytes(i))
-	case b.shape != Fixed:
-		from, to := i, i+1
-		if b.shape == List {
-			from, to = c.Span(i)
+		b.Text(c.Text(i))
+	case b.width == 8 && c.Width == 8:
+		b.Int(*at[int64](c, i))
+	case b.shape == Struct:
+		for j, part := range b.Parts {
+			part.Copy(&c.Parts[j], i)
 		}
+		b.rows++
+	case b.shape == List:
+		from, to := c.Span(i)
 		for j, part := range b.Parts {
 			for k := from; k < to; k++ {
 				part.Copy(&c.Parts[j], k)

@@ -59,14 +59,15 @@ def test_python_functions_feed_one_another(spark):
     assert rows.select(F.sum(twice("id"))).first()[0] == 4 * sum(range(30_000))
 
 
-def test_each_group_comes_whole_and_in_order(spark):
+@pytest.mark.parametrize("padding", [0, 1500], ids=["held", "sorted"])
+def test_each_group_comes_whole_and_in_order(spark, padding):
     def summary(key, table):
         import pyarrow as pa
 
         ids = table["id"].to_pylist()
         return pa.table({"k": [key[0].as_py()], "ids": [ids]}, pa.schema([("k", pa.string()), ("ids", pa.list_(pa.int64()))]))
 
-    rows = spark.range(60_000).selectExpr("id", "nullif(concat('group ', id * id % 401), 'group 0') AS k")
+    rows = spark.range(60_000).selectExpr("id", "nullif(concat('group ', id * id % 401), 'group 0') AS k", f"repeat('x', {padding} + id % 2)")
     expected = collections.defaultdict(list)
     for n in range(60_000):
         expected[f"group {n * n % 401}" if n % 401 else None].append(n)

@@ -15,26 +15,36 @@ import (
 	"github.com/incql/incql/ir/vector"
 )
 
-// OverGroups runs a function that takes groups or partitions, on as many workers as there are cores.
-//
-// Open gives rows in which those of a group lie together. The first columns are so many keys.
-// Then comes a struct for each side of the
-// function, which is null in the rows of any other, and last the partition.
-// The result has the keys, a struct that the function made, and its position in its group. It is in the same order.
-func (c *Call) OverGroups(
-	ctx context.Context, input, result *types.Type, keys int, open func(context.Context) (array.RecordReader, error),
-) array.RecordReader {
+// Groups is the input of a function that takes groups or partitions.
+type Groups struct {
+	// Schema has so many Keys first. Then comes a struct for each side of the function, which is null in the rows of
+	// any other, and last the partition.
+	Schema *types.Type
+	Keys   int
+	// Sorted gives the rows of each group together. Unsorted, if set, gives the same rows, and may be run besides.
+	Sorted, Unsorted Opener
+}
+
+// Opener starts a query.
+type Opener func(context.Context) (array.RecordReader, error)
+
+// OverGroups runs such a function on as many workers as there are cores. The result has the keys, a struct that the
+// function made, and its position in its group. The groups come in the order of their first rows.
+func (c *Call) OverGroups(ctx context.Context, input Groups, result *types.Type) array.RecordReader {
 	ctx, stop := context.WithCancel(ctx)
 	s := &splitter{
-		Call: c, ctx: ctx, input: input, keyType: types.Struct(input.Fields[:keys]...),
+		Call: c, ctx: ctx, input: input.Schema, keyType: types.Struct(input.Schema.Fields[:input.Keys]...),
 		jobs: make(chan *queue, cores.Count()-1),
+	}
+	if s.gatherer = (&groupGatherer{splitter: s}); c.function.TakesPartitions() {
+		s.gatherer = &partitionGatherer{splitter: s}
 	}
 	var failure error
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
 		defer close(s.jobs)
-		if failure = contained(func() error { return s.split(open) }); failure != nil {
+		if failure = contained(func() error { return s.split(input) }); failure != nil {
 			stop()
 		}
 	}()
@@ -71,11 +81,12 @@ func contained(work func() error) (err error) {
 	return work()
 }
 
-// splitter cuts sorted rows into groups, and starts the jobs that give those to workers.
+// splitter cuts rows into groups, and starts the jobs that give those to workers.
 type splitter struct {
 	*Call
 	ctx            context.Context
 	input, keyType *types.Type
+	gatherer       gatherer
 	// jobs has the results of each job, in order. One more is being read.
 	jobs chan *queue
 }
@@ -90,40 +101,56 @@ type gatherer interface {
 	flush() error
 }
 
-func (s *splitter) split(open func(context.Context) (array.RecordReader, error)) error {
-	reader, err := open(s.ctx)
-	if err != nil {
-		return err
+// inputBatch is the columns of a batch of the input.
+type inputBatch struct {
+	key              vector.Column
+	sides, partition []vector.Column
+}
+
+func (s *splitter) view(columns []vector.Column) inputBatch {
+	keys, last := len(s.keyType.Fields), len(columns)-1
+	return inputBatch{vector.Column{Type: s.keyType, Parts: columns[:keys]}, columns[keys:last], columns[last:]}
+}
+
+func (s *splitter) begin(b *inputBatch, i int) {
+	diag.Check(s.gatherer.begin(&b.key, i, s.partitionOf(b.partition, i)))
+}
+
+func (s *splitter) add(b *inputBatch, i int) {
+	for side := range b.sides {
+		if !b.sides[side].IsNull(i) {
+			diag.Check(s.gatherer.add(side, &b.sides[side], i))
+		}
 	}
+}
+
+func (s *splitter) split(input Groups) error {
+	if input.Unsorted == nil || !s.splitHeld(input.Unsorted) {
+		s.splitSorted(input.Sorted)
+	}
+	return s.gatherer.flush()
+}
+
+func (s *splitter) splitSorted(open Opener) {
+	reader := diag.Must(open(s.ctx))
 	defer reader.Release()
-	var g gatherer = &groupGatherer{splitter: s}
-	if s.function.TakesPartitions() {
-		g = &partitionGatherer{splitter: s}
-	}
 	var key, last []byte
-	for keys := len(s.keyType.Fields); reader.Next(); {
-		columns := arrowtypes.Row(reader.RecordBatch(), s.input).Parts
-		keyColumn := &vector.Column{Type: s.keyType, Parts: columns[:keys]}
-		sides, partition := columns[keys:len(columns)-1], columns[len(columns)-1:]
+	for reader.Next() {
+		b := s.view(arrowtypes.Row(reader.RecordBatch(), s.input).Parts)
 		for i := range int(reader.RecordBatch().NumRows()) {
-			if key = keyColumn.AppendKey(key[:0], i); !bytes.Equal(key, last) {
+			if key = b.key.AppendKey(key[:0], i); !bytes.Equal(key, last) {
 				if last != nil {
-					diag.Check(g.end())
+					diag.Check(s.gatherer.end())
 				}
-				diag.Check(g.begin(keyColumn, i, s.partitionOf(partition, i)))
+				s.begin(&b, i)
 				key, last = last, key
 			}
-			for side := range sides {
-				if !sides[side].IsNull(i) {
-					diag.Check(g.add(side, &sides[side], i))
-				}
-			}
+			s.add(&b, i)
 		}
 	}
 	if diag.Check(reader.Err()); last != nil {
-		diag.Check(g.end())
+		diag.Check(s.gatherer.end())
 	}
-	return g.flush()
 }
 
 // start runs a job once there is room for it.

@@ -66,6 +66,9 @@ func (s Syntax) Parse(text string) (Node, bool) {
 
 // IsEmpty reports whether a text has only spaces and comments.
 func (s Syntax) IsEmpty(text string) bool {
+	if text != "" && text[0] == '{' {
+		return false
+	}
 	p := parser{s, text}
 	p.skipSpace()
 	return p.rest == ""

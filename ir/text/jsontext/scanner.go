@@ -1,5 +1,11 @@
 package jsontext
 
+import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+)
+
 // Scanner steps through standard JSON without building it. What it takes, each Syntax takes with the same meaning.
 // So a reader can try it first, and parse the text anew if a step fails.
 type Scanner struct {
@@ -69,7 +75,16 @@ func (s *Scanner) Quoted() (string, bool) {
 		return "", false
 	}
 	text, start := s.text, s.at+1
-	end := start
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	data, end := unsafe.Slice(unsafe.StringData(text), len(text)), start
+	for ; end+8 <= len(data); end += 8 { // eight bytes at once, of which the first that is marked is sure
+		word := binary.LittleEndian.Uint64(data[end:])
+		quotes, escapes := word^(ones*'"'), word^(ones*'\\')
+		if found := ((word-ones*' ')&^word | (quotes-ones)&^quotes | (escapes-ones)&^escapes) & highs; found != 0 {
+			end += bits.TrailingZeros64(found) / 8
+			break
+		}
+	}
 	for end < len(text) && !endsPlainText[text[end]] {
 		end++
 	}
@@ -87,6 +102,21 @@ func (s *Scanner) Quoted() (string, bool) {
 func (s *Scanner) Key() (string, bool) {
 	key, ok := s.Quoted()
 	return key, ok && s.Accept(':')
+}
+
+// Natural takes a number of up to nine digits, if a comma or a closing mark follows at once.
+func (s *Scanner) Natural() (n int64, ok bool) {
+	text, end := s.text, s.at
+	for ; end < len(text) && text[end]-'0' <= 9; end++ {
+		n = 10*n + int64(text[end]-'0')
+	}
+	count := end - s.at
+	if count == 0 || count > 9 || count > 1 && text[s.at] == '0' || end == len(text) ||
+		text[end] != ',' && text[end] != '}' && text[end] != ']' {
+		return 0, false
+	}
+	s.at = end
+	return n, true
 }
 
 // Word takes a number, true, false or null. Next tells whether it really ends there.

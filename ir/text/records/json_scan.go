@@ -34,15 +34,23 @@ func (j *JSON) Shortcut(t *types.Type) func(text string, out *vector.Builder) bo
 
 func (j *JSON) decoder(t *types.Type, depth int) decoder {
 	decode := j.presentDecoder(t, depth)
-	if t.Kind == types.KindVariant {
-		return decode
-	}
+	isWhole, isText := t.Kind == types.KindInt || t.Kind == types.KindLong, t.Kind == types.KindString
 	return func(s *jsontext.Scanner, out *vector.Builder) bool {
-		if s.Peek() != 'n' {
-			return decode(s, out)
+		switch first := s.Peek(); {
+		case first == 'n' && t.Kind != types.KindVariant:
+			out.Null()
+			return s.AcceptText("null")
+		case isText && first == '"':
+			text, ok := s.Quoted()
+			out.Text(text)
+			return ok
+		case isWhole:
+			if n, ok := s.Natural(); ok {
+				out.Int(n)
+				return true
+			}
 		}
-		out.Null()
-		return s.AcceptText("null")
+		return decode(s, out)
 	}
 }
 
@@ -58,8 +66,6 @@ func (j *JSON) presentDecoder(t *types.Type, depth int) decoder {
 	parsed := j.parsingDecoder(t)
 	var word, quoted shortcut
 	switch {
-	case t.Kind == types.KindString:
-		quoted = func(text string, out *vector.Builder) bool { out.Text(text); return true }
 	case t.Kind == types.KindBoolean:
 		word = booleanShortcut
 	case t.IsNumeric():

@@ -2,7 +2,10 @@ package regex
 
 import (
 	"regexp/syntax"
+	"slices"
+	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -13,8 +16,9 @@ type Straight struct {
 	anchored bool
 }
 
-// step takes characters of a set, as many as it can. One without a set notes its place as a bound of a group.
+// step takes a literal, or as many characters of a set as it can. Any other notes its place as a bound of a group.
 type step struct {
+	literal      string
 	set          *characters
 	fewest, most int
 	bound        int
@@ -71,10 +75,8 @@ func (s *Straight) add(tree *syntax.Regexp) bool {
 		s.anchored = true
 		return len(s.steps) == 0
 	case syntax.OpLiteral:
-		for _, r := range tree.Rune {
-			s.addSet([]rune{r, r}, 1, 1)
-		}
-		return tree.Flags&syntax.FoldCase == 0
+		s.steps = append(s.steps, step{literal: string(tree.Rune)})
+		return tree.Flags&syntax.FoldCase == 0 && !slices.ContainsFunc(tree.Rune, utf16.IsSurrogate)
 	case syntax.OpCharClass:
 		return s.addSet(tree.Rune, 1, 1)
 	case syntax.OpStar:
@@ -145,6 +147,14 @@ func (s *Straight) Find(search *Search, from int) bool {
 func (s *Search) match(first, at int) bool {
 	for i := first; i < len(s.steps); i++ {
 		step := &s.steps[i]
+		if step.literal != "" {
+			if at == len(s.text) || s.text[at] != step.literal[0] ||
+				!strings.HasPrefix(s.text[at:], step.literal) {
+				return false
+			}
+			at += len(step.literal)
+			continue
+		}
 		if step.set == nil {
 			s.Bounds[step.bound] = at
 			continue

@@ -21,8 +21,10 @@ import (
 // Grouped is a Python function over the rows of a query, in the layout that python.Call.OverGroups takes and gives.
 type Grouped struct {
 	Rows *Query
-	Call *Callback
-	Keys int
+	// Unsorted is Rows without the sort, where running both would call no client's function twice.
+	Unsorted *Query
+	Call     *Callback
+	Keys     int
 }
 
 // groups is the input of such a function.
@@ -76,13 +78,17 @@ func (g *generator) streamedPython(n *plan.Unnest, outer *scope) *block {
 		position = g.temporary(types.Int)
 	}
 	columns := append(slices.Clip(keys), n.Element, position)
-	rows := diag.Must(lowerRoot(g.plan, n, choices{mayBet: true}, func(g *generator) (*block, []*plan.Column) {
-		return g.sortedRows(input, call)
-	}))
+	rows := func(sorted bool) *Query {
+		return diag.Must(lowerRoot(g.plan, n, choices{mayBet: true}, func(g *generator) (*block, []*plan.Column) {
+			return g.rowsOfGroups(input, call, sorted)
+		}))
+	}
+	grouped := &Grouped{Rows: rows(len(keys) > 0), Call: pythonCallback(call), Keys: len(keys)}
+	if len(keys) > 0 && input.partitions == nil && grouped.Rows.FirstPython() == nil {
+		grouped.Unsorted = rows(false)
+	}
 	g.query.Inline = false
-	g.query.Scans = append(g.query.Scans, Scan{
-		Schema: plan.Schema(columns), Grouped: &Grouped{Rows: rows, Call: pythonCallback(call), Keys: len(keys)},
-	})
+	g.query.Scans = append(g.query.Scans, Scan{Schema: plan.Schema(columns), Grouped: grouped})
 	b := g.table(fmt.Sprintf("%s(%s, %d /* python */)", ScanFunction, runMark, len(g.query.Scans)-1), columns, nil, nil)
 	b.natural = true
 	own := g.groupColumns(b, input, keys)
@@ -115,8 +121,8 @@ func (g *generator) groupColumns(b *block, input *groups, keys []*plan.Column) m
 	return columns
 }
 
-// sortedRows returns the keys, a struct for each side, which is null in the rows of any other, and the partition.
-func (g *generator) sortedRows(input *groups, call *plan.Call) (*block, []*plan.Column) {
+// rowsOfGroups returns the keys, a struct for each side, which is null in the rows of any other, and the partition.
+func (g *generator) rowsOfGroups(input *groups, call *plan.Call, sorted bool) (*block, []*plan.Column) {
 	keys := xslices.Map(input.sides[0].Keys, func(key *plan.Assignment) *plan.Column {
 		return g.temporary(key.Column.Type)
 	})
@@ -126,7 +132,7 @@ func (g *generator) sortedRows(input *groups, call *plan.Call) (*block, []*plan.
 	columns := slices.Concat(keys, rows)
 	var branches []*block
 	for i, side := range input.sides {
-		branches = append(branches, g.rowsOfSide(side, keys, rows, i))
+		branches = append(branches, g.rowsOfSide(side, keys, rows, i, sorted || len(rows) > 1))
 	}
 	if input.partitions != nil {
 		b := g.counter(input.partitions, nil)
@@ -142,7 +148,7 @@ func (g *generator) sortedRows(input *groups, call *plan.Call) (*block, []*plan.
 		})
 		b = g.table("("+strings.Join(selections, "\nUNION ALL\n")+")", columns, byPosition(), nil)
 	}
-	if len(keys) > 0 {
+	if sorted {
 		group := b.columns[keys[0].ID]
 		if input.partitions == nil {
 			group = g.groupNumber(xslices.Map(keys, func(key *plan.Column) fragment { return b.columns[key.ID] }))
@@ -166,10 +172,10 @@ func (g *generator) groupNumber(keys []fragment) fragment {
 	return derive(g.callback("group number", "", numbering, xslices.Map(keys, fragment.text)), types.Int, keys...)
 }
 
-// rowsOfSide returns an open block. If the rows are to be sorted or mixed with others, its one key is their number.
-func (g *generator) rowsOfSide(side *plan.Aggregate, keys, rows []*plan.Column, own int) *block {
+// rowsOfSide returns an open block. If numbered, its one key is the number of the row.
+func (g *generator) rowsOfSide(side *plan.Aggregate, keys, rows []*plan.Column, own int, numbered bool) *block {
 	b := g.relation(side.Input, nil, true)
-	if len(keys) > 0 || len(rows) > 1 {
+	if numbered {
 		b = g.numbered(b)
 	}
 	row := side.Measures[0].Value.(*plan.AggregateCall).Call.Args[0]
