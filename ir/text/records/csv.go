@@ -61,6 +61,16 @@ func (c *CSV) Parser(t *types.Type) func(field string) (value.Value, bool) {
 // Appender is Parser for a column. It appends a null for a field that is no value of the type.
 func (c *CSV) Appender(t *types.Type) func(field string, out *vector.Builder) bool {
 	parse, try := c.Parser(t), c.shortcut(t)
+	if t.Kind == types.KindString {
+		return func(field string, out *vector.Builder) bool {
+			if field == c.nullText {
+				out.Null()
+			} else {
+				out.Text(field)
+			}
+			return true
+		}
+	}
 	return func(field string, out *vector.Builder) bool {
 		if try != nil && field != c.nullText && try(field, out) {
 			return true
@@ -73,8 +83,6 @@ func (c *CSV) Appender(t *types.Type) func(field string, out *vector.Builder) bo
 
 func (c *CSV) shortcut(t *types.Type) shortcut {
 	switch {
-	case t.Kind == types.KindString:
-		return func(text string, out *vector.Builder) bool { out.Text(text); return true }
 	case t.Kind == types.KindBoolean:
 		return booleanShortcut
 	case t.IsDateTime():

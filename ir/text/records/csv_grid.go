@@ -1,7 +1,6 @@
 package records
 
 import (
-	"cmp"
 	"encoding/binary"
 	"math"
 	"math/bits"
@@ -25,7 +24,10 @@ func (g *Grid) Rows() int { return (len(g.ends) - 1) / g.width }
 // Field returns a field as Record does.
 func (g *Grid) Field(row, column int) string {
 	bounds := g.ends[row*g.width+column:][:2]
-	return cmp.Or(g.text[bounds[0]+1:bounds[1]], g.nullText)
+	if bounds[0]+1 == bounds[1] {
+		return g.nullText
+	}
+	return g.text[bounds[0]+1 : bounds[1]]
 }
 
 // Line returns a line, without its line feed.
@@ -48,7 +50,9 @@ func (s *Splitter) Cut(g *Grid, text string, width int) bool {
 		return false
 	}
 	for row := range lines {
-		if end := int(g.ends[(row+1)*width]); end < len(text) && text[end] != '\n' || s.Skips(g.Line(row)) {
+		start, end := g.ends[row*width]+1, int(g.ends[(row+1)*width])
+		mayBeSkipped := text[start] <= ' ' || text[start] == s.comment
+		if end < len(text) && text[end] != '\n' || mayBeSkipped && s.Skips(g.Line(row)) {
 			return false
 		}
 	}

@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	blockBytes = 512 << 10
+	blockBytes = 256 << 10
 	// maxRecordBytes bounds what one record, or a file that is read as one, holds in memory.
 	maxRecordBytes = 1 << 30
 	byteOrderMark  = "\uFEFF"

@@ -27,7 +27,7 @@ func (t *task[T]) run(work func() (T, error)) {
 }
 
 // blocksAhead, for each core, keeps the cores busy while whoever takes the results waits for one of them.
-const blocksAhead = 3
+const blocksAhead = 6
 
 // inOrder works on the blocks of files in parallel. Next gives the results in order, and then the zero T.
 // Cancelling ctx frees all that it holds.
