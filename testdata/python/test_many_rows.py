@@ -67,7 +67,11 @@ def test_each_group_comes_whole_and_in_order(spark, padding):
         ids = table["id"].to_pylist()
         return pa.table({"k": [key[0].as_py()], "ids": [ids]}, pa.schema([("k", pa.string()), ("ids", pa.list_(pa.int64()))]))
 
-    rows = spark.range(60_000).selectExpr("id", "nullif(concat('group ', id * id % 401), 'group 0') AS k", f"repeat('x', {padding} + id % 2)")
+    rows = (
+        spark.range(60_000)
+        .selectExpr("id", "nullif(concat('group ', id * id % 401), 'group 0') AS k")
+        .withColumn("wide", F.lit("x" * padding))
+    )
     expected = collections.defaultdict(list)
     for n in range(60_000):
         expected[f"group {n * n % 401}" if n % 401 else None].append(n)

@@ -18,7 +18,9 @@ import (
 const requestBytes = 24 << 20
 
 // Apply appends the function's value for each of so many rows, as kernel.Vector does. Cancelling ctx ends the worker.
-func (c *Call) Apply(ctx context.Context, args []vector.Column, count int, out *vector.Builder, drain func() error) error {
+func (c *Call) Apply(
+	ctx context.Context, args []vector.Column, count int, out *vector.Builder, drain func() error,
+) error {
 	for start := 0; start < count; {
 		requests, owners := c.requests(args, start, count)
 		for _, partition := range slices.Sorted(maps.Keys(requests)) {

@@ -73,7 +73,8 @@ func (g *partitionGatherer) flush() error {
 	return g.ctx.Err()
 }
 
-// stream makes one call that reads batches and yields others. It takes no slot of the pool: its input may need them all.
+// stream makes one call that reads batches and yields others.
+// It takes no slot of the pool: its input may need them all.
 func (c *Call) stream(ctx context.Context, partition int64, input *queue, yield func(arrow.Array) error) error {
 	w, err := c.pool.worker(c.environment)
 	if err != nil {

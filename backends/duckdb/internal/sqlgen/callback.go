@@ -83,7 +83,9 @@ func (c *call) invoke(key string, params []*types.Type, args []string, result *t
 	return c.invokeVector(key, params, args, result, kernel.Boxed(f))
 }
 
-func (c *call) invokeVector(key string, params []*types.Type, args []string, result *types.Type, v *kernel.Vector) string {
+func (c *call) invokeVector(
+	key string, params []*types.Type, args []string, result *types.Type, v *kernel.Vector,
+) string {
 	c.traits |= costly
 	key = fmt.Sprint(key, params, result, *c.Mode)
 	return c.g.callback(c.label(), key, &Callback{

@@ -108,7 +108,8 @@ func lowerRoot(
 	g.breaks = findBreaks(p)
 	root, columns := build(g)
 	g.query.Schema = plan.Schema(columns)
-	g.query.text = root.render(xslices.Map(columns, func(c *plan.Column) string { return root.columns[c.ID].typed() }), true)
+	outputs := xslices.Map(columns, func(c *plan.Column) string { return root.columns[c.ID].typed() })
+	g.query.text = root.render(outputs, true)
 	if len(g.with) > 0 {
 		g.query.text = "WITH " + strings.Join(g.with, ",\n") + "\n" + g.query.text
 	}

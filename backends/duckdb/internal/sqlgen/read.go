@@ -71,5 +71,6 @@ func isBareRead(rel plan.Relation) bool {
 		return slices.EqualFunc(project.Items, project.Input.Output(), isSame) && isBareRead(project.Input)
 	}
 	read, ok := rel.(*plan.Read)
-	return ok && (read.Source.Provider == plan.Cache || slices.Contains([]string{"csv", "json", "text"}, read.Source.Format))
+	return ok &&
+		(read.Source.Provider == plan.Cache || slices.Contains([]string{"csv", "json", "text"}, read.Source.Format))
 }

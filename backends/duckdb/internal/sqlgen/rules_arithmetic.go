@@ -171,7 +171,8 @@ func rounding(c *call) string {
 	t := c.Params[0]
 	switch nearest := strings.HasSuffix(c.Function(), "round"); {
 	case !known || digits < 0:
-	case t.IsIntegral() || t.Kind == types.KindDecimal && (c.Function() == "round" && !isWide(t) || int(digits) >= t.Scale):
+	case t.IsIntegral(),
+		t.Kind == types.KindDecimal && (c.Function() == "round" && !isWide(t) || int(digits) >= t.Scale):
 		return "{x}"
 	case t.Kind == types.KindDouble && nearest && digits <= 15:
 		// Away from a tie, the binary value rounds as its printed digits do.
