@@ -18,11 +18,14 @@ sys.path.insert(0, str(ROOT / "testdata" / "conformance"))
 
 
 @pytest.fixture(scope="session", autouse=True)
-def prompt_exit():
-    """At exit each open client calls its server, which is gone by then, and tries again for ten minutes."""
+def clients_that_do_not_hang():
     from pyspark.sql.connect.client import SparkConnectClient
+    from pyspark.sql.connect.client.reattach import ExecutePlanResponseReattachableIterator
 
+    # At exit each open client calls its server, which is gone by then, and tries again for ten minutes.
     SparkConnectClient._cleanup_ml_cache = lambda _: None
+    # Closing or collecting a session joins a thread pool that all of them share, on which the client can deadlock.
+    ExecutePlanResponseReattachableIterator.shutdown = classmethod(lambda _: None)
 
 
 @pytest.fixture(scope="session")
@@ -56,10 +59,7 @@ def url(serve):
 def spark(url):
     from pyspark.sql import SparkSession
     from pyspark.sql.connect import session as remote
-    from pyspark.sql.connect.client.reattach import ExecutePlanResponseReattachableIterator
 
-    # Closing a session joins a thread pool that all of them share, on which the 4.0 client can deadlock.
-    ExecutePlanResponseReattachableIterator.shutdown = classmethod(lambda _: None)
     # Else getOrCreate would return a session that another test left open, on another server.
     remote.SparkSession._default_session = remote.SparkSession._active_session.session = None
     session = SparkSession.builder.remote(url).getOrCreate()
