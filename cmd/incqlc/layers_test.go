@@ -50,7 +50,7 @@ func within(name string, folders ...string) bool {
 func mayImport(from, to string) bool {
 	parts := append(strings.Split(from, "/"), "")
 	switch own := parts[0] + "/" + parts[1]; {
-	case strings.HasPrefix(to, "internal/"):
+	case to == "internal/xslices" || to == "internal/cores":
 		return true
 	case from == "cmd/specgen":
 		return to == "gen"
