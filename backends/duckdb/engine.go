@@ -43,10 +43,12 @@ func (e *engine) run(ctx context.Context, query *sqlgen.Query, tables catalog.Pr
 	if again == nil {
 		return nil, err
 	}
-	if query, err = again(); err != nil {
+	second, err := again()
+	if err != nil {
 		return nil, err
 	}
-	return e.run(ctx, query, tables)
+	second.IsWritten = query.IsWritten
+	return e.run(ctx, second, tables)
 }
 
 func (e *engine) connect(ctx context.Context, query *sqlgen.Query) (_ *run, err error) {

@@ -3,8 +3,11 @@
 package duckdb_test
 
 import (
+	"encoding/binary"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/incql/incql/ir/function"
 	"github.com/incql/incql/ir/kernel"
@@ -54,7 +57,7 @@ func TestNumbersAreReadAsTheirKernelReadsThem(t *testing.T) {
 	}
 }
 
-func TestHashesOfFlatValuesAgreeWithTheirKernels(t *testing.T) {
+func TestTheHashOfARowChainsThoseOfItsValues(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 8))
 	of := []*types.Type{
 		types.Byte, types.Short, types.Int, types.Long, types.String, types.Binary, types.Date, types.Timestamp,
@@ -68,25 +71,35 @@ func TestHashesOfFlatValuesAgreeWithTheirKernels(t *testing.T) {
 	}
 	var ids plan.Columns
 	local := localOf(t, &ids, rows, of...)
-	for name, result := range map[string]*types.Type{"hash": types.Int, "xxhash64": types.Long} {
-		constants := []value.Value{"salt", int64(-7), nil}
-		call := &plan.Call{
-			Name: name, Signature: function.Lookup(name).Signatures[0], Result: result,
-			Mode:   &plan.Mode{Errors: plan.ANSI, TimeZone: "UTC"},
-			Params: append([]*types.Type{types.String, types.Int, types.Long}, of...),
-		}
-		for i, v := range constants {
-			call.Args = append(call.Args, &plan.Literal{Of: call.Params[i], Value: v})
-		}
-		for _, column := range local.Columns {
-			call.Args = append(call.Args, column.Ref())
-		}
-		boxed, err := kernel.Bind(t.Context(), call)
-		if err != nil {
-			t.Fatalf("%s has no kernel: %v", name, err)
-		}
-		wantAsKernel(t, &ids, local, rows, call, func(row []value.Value) (value.Value, error) {
-			return boxed(append(constants[:3:3], row...))
-		})
+	call := &plan.Call{
+		Name: "xxhash64", Signature: function.Lookup("xxhash64").Signatures[0], Result: types.Long,
+		Mode: &plan.Mode{Errors: plan.ANSI, TimeZone: "UTC"}, Params: of,
 	}
+	for _, column := range local.Columns {
+		call.Args = append(call.Args, column.Ref())
+	}
+	wantAsKernel(t, &ids, local, rows, call, func(row []value.Value) (value.Value, error) {
+		hash := uint64(42)
+		for i, v := range row {
+			if v != nil {
+				digest := xxhash.NewWithSeed(hash)
+				_, _ = digest.Write(hashedBytes(v, of[i]))
+				hash = digest.Sum64()
+			}
+		}
+		return int64(hash), nil
+	})
+}
+
+// hashedBytes is a value as Spark hashes it: a long or a timestamp in eight bytes, and any other number in four.
+func hashedBytes(v value.Value, t *types.Type) []byte {
+	switch t.Kind {
+	case types.KindString:
+		return []byte(v.(string))
+	case types.KindBinary:
+		return v.([]byte)
+	case types.KindLong, types.KindTimestamp, types.KindTimestampNTZ:
+		return binary.LittleEndian.AppendUint64(nil, uint64(v.(int64)))
+	}
+	return binary.LittleEndian.AppendUint32(nil, uint32(v.(int64)))
 }

@@ -60,15 +60,7 @@ func classesOf(d *diag.Diagnostic) []string {
 }
 
 // guard turns a panic into an error, so that it fails one request.
-func guard(action func() error) (err error) {
-	defer func() {
-		if raised := recover(); raised != nil {
-			err = diag.New(diag.InternalError, "the request failed: %v", raised)
-		}
-	}()
-	defer diag.Catch(&err)
-	return action()
-}
+func guard(action func() error) error { return diag.Contain("the request", action) }
 
 func guardUnary(
 	ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler,

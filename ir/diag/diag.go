@@ -126,3 +126,14 @@ func Must[T any](result T, err error) T {
 	Check(err)
 	return result
 }
+
+// Contain is Catch for the top of a goroutine or a request: any other panic of the action is an internal error.
+func Contain(work string, action func() error) (err error) {
+	defer func() {
+		if raised := recover(); raised != nil {
+			err = New(InternalError, "%s failed: %v", work, raised)
+		}
+	}()
+	defer Catch(&err)
+	return action()
+}

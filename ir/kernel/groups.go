@@ -3,6 +3,8 @@ package kernel
 import (
 	"slices"
 	"sync"
+
+	"github.com/incql/incql/ir/budget"
 )
 
 // Numbering returns the kernel that gives the number of its argument, or null if that has none.
@@ -21,8 +23,9 @@ func Numbering(numbers map[string]int) *Vector {
 
 // FirstSeen returns a kernel that numbers the distinct rows of its arguments as it meets them.
 func FirstSeen() *Vector {
+	const entryBytes = 48
 	var mutex sync.Mutex
-	numbers := map[string]int{}
+	numbers, unchecked := map[string]int{}, 0
 	return &Vector{Run: func(r *Row) error {
 		r.key = r.key[:0]
 		for i := range r.Args {
@@ -34,6 +37,13 @@ func FirstSeen() *Vector {
 		if !found {
 			number = len(numbers)
 			numbers[string(r.key)] = number
+			unchecked += len(r.key) + entryBytes
+		}
+		if unchecked > budget.Small {
+			unchecked = 0
+			if err := budget.Check(budget.Small + int64(len(numbers))*entryBytes); err != nil { // for the map to double
+				return err
+			}
 		}
 		r.Out.Int(int64(number))
 		return nil

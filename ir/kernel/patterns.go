@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/incql/incql/ir/budget"
 	"github.com/incql/incql/ir/diag"
@@ -184,7 +183,7 @@ var regexpSplit = preparedSlow(1, func(ctx context.Context, _ *plan.Call, source
 
 // splitAt makes no part of an empty match at the start, nor of one at the end if the pattern itself is empty.
 func splitAt(ctx context.Context, p *regex.Pattern, source, str string, limit int) (parts []value.Value, err error) {
-	if source == "" && str != "" || p.Literal != "" && p.Unfit == "" && utf8.ValidString(p.Literal) {
+	if source == "" && str != "" || p.Literal != "" {
 		for _, part := range strings.SplitN(str, p.Literal, cmp.Or(limit, -1)) {
 			parts = append(parts, part)
 		}
@@ -230,7 +229,7 @@ func textToMap(ctx context.Context, call *plan.Call) (forms, error) {
 // literalPattern returns the only text that a constant regular expression matches, or "".
 func literalPattern(arg plan.Expr) string {
 	source, _ := constantOf(arg).(string)
-	if p, err := regex.Compile(source); err == nil && p.Unfit == "" && utf8.ValidString(p.Literal) {
+	if p, err := regex.Compile(source); err == nil {
 		return p.Literal
 	}
 	return ""

@@ -29,9 +29,6 @@ type Row struct {
 // RowFunc evaluates one call on one row, and appends the result unless it fails. It is safe for concurrent use.
 type RowFunc func(*Row) error
 
-// IsNull reports whether an argument is null.
-func (r *Row) IsNull(arg int) bool { return r.Args[arg].IsNull(r.At) }
-
 // Bool returns an argument.
 func (r *Row) Bool(arg int) bool { return r.Args[arg].Bool(r.At) }
 

@@ -250,6 +250,13 @@ func TestStraightPatternsMatchAsAnyOther(t *testing.T) {
 	if straight < 500 {
 		t.Errorf("only %d patterns were straight", straight)
 	}
+	long := func(*types.Type) value.Value {
+		return strings.Repeat("a", 150) + textFrom(r, 4, "a", "b", "é", "1") + strings.Repeat("a", 90) + pick(r, "", "b")
+	}
+	for _, source := range []string{"(a*)a*b", "^(a*)a*b", "(a*)a*b?", "a+(a*)1"} {
+		wantAsBoxed(t, callOf("regexp_extract", types.String, types.String, source, 1), 10, long)
+		wantAsBoxed(t, callOf("regexp_replace", types.String, types.String, source, "<$1>", 1), 10, long)
+	}
 	hard := callOf("regexp_extract", types.String, types.String, "(a*)a*b", 1)
 	wantAsBoxed(t, hard, 1, func(*types.Type) value.Value { return strings.Repeat("a", 100) + "c ab" })
 }

@@ -18,8 +18,10 @@ func orStraight(bind slowBinder, shorten func(*plan.Call, *regex.Pattern, *regex
 			return forms{}, err
 		}
 		if source, ok := constantOf(call.Args[1]).(string); ok && len(source) <= shortBytes {
-			if p, err := regex.Compile(source); err == nil && p.Straight() != nil {
-				return withShortcut(plain, shorten(call, p, p.Straight())), nil
+			if p, err := regex.Compile(source); err == nil {
+				if straight := p.Straight(); straight != nil {
+					return withShortcut(plain, shorten(call, p, straight)), nil
+				}
 			}
 		}
 		return forms{boxed: plain}, nil
@@ -34,12 +36,9 @@ func extractStraight(call *plan.Call, p *regex.Pattern, straight *regex.Straight
 	return func(r *Row) bool {
 		text, search := r.Text(0), &r.search
 		straight.Search(text, search)
-		switch found := straight.Find(search, 0); {
-		case search.GaveUp():
-			return false
-		case found:
+		if straight.Find(search, 0) {
 			r.Out.Text(search.Group(text, int(group)))
-		default:
+		} else {
 			r.Out.Text("")
 		}
 		return true
@@ -74,9 +73,6 @@ func replaceStraight(call *plan.Call, p *regex.Pattern, straight *regex.Straight
 			if from++; next > 0xffff { // which Spark would cut in two
 				return false
 			}
-		}
-		if search.GaveUp() {
-			return false
 		}
 		r.Out.EndText(append(out, text[done:]...))
 		return true

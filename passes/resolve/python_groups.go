@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/incql/incql/ir/diag"
-	"github.com/incql/incql/ir/function"
 	"github.com/incql/incql/ir/ingress"
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/types"
@@ -16,7 +15,7 @@ import (
 // returns.
 func (r *resolver) mapGroups(n *ingress.MapGroups, o outside) *frame {
 	aggregate, rows, keys := r.gathered(n.Input, n.Keys, o)
-	aggregate.PerPartition = n.Python.Form == function.PandasBatches || n.Python.Form == function.ArrowBatches
+	aggregate.PerPartition = n.Python.TakesPartitions()
 	rel, args := plan.Relation(aggregate), []plan.Expr{rows}
 	if n.Other != nil {
 		other, otherRows, otherKeys := r.gathered(n.Other, n.OtherKeys, o)

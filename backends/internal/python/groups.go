@@ -36,7 +36,8 @@ func (c *Call) OverGroups(ctx context.Context, input Groups, result *types.Type)
 		Call: c, ctx: ctx, input: input.Schema, keyType: types.Struct(input.Schema.Fields[:input.Keys]...),
 		jobs: make(chan *queue, cores.Count()-1),
 	}
-	if s.gatherer = (&groupGatherer{splitter: s}); c.function.TakesPartitions() {
+	s.gatherer = &groupGatherer{splitter: s}
+	if c.function.TakesPartitions() {
 		s.gatherer = &partitionGatherer{splitter: s}
 	}
 	var failure error
@@ -71,14 +72,8 @@ func (c *Call) OverGroups(ctx context.Context, input Groups, result *types.Type)
 	return arrowtypes.NewReader(result, func() { stop(); <-ended }, next)
 }
 
-func contained(work func() error) (err error) {
-	defer func() {
-		if raised := recover(); raised != nil {
-			err = diag.New(diag.InternalError, "passing rows to a Python function failed: %v", raised)
-		}
-	}()
-	defer diag.Catch(&err)
-	return work()
+func contained(work func() error) error {
+	return diag.Contain("passing rows to a Python function", work)
 }
 
 // splitter cuts rows into groups, and starts the jobs that give those to workers.

@@ -9,6 +9,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/dlclark/regexp2/v2"
 
@@ -56,7 +57,8 @@ func Compile(source string) (pattern *Pattern, err error) {
 		if spared == 0 {
 			p.RE2 = occurs
 		}
-		if spared == 0 && tree.Op == syntax.OpLiteral && tree.Flags&syntax.FoldCase == 0 {
+		isLiteral := tree.Op == syntax.OpLiteral && tree.Flags&syntax.FoldCase == 0
+		if isLiteral && spared == 0 && p.Unfit == "" && !slices.ContainsFunc(tree.Rune, utf16.IsSurrogate) {
 			p.Literal = string(tree.Rune)
 		}
 	}

@@ -1,9 +1,11 @@
 package regex
 
 import (
+	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -14,6 +16,8 @@ import (
 type Straight struct {
 	steps    []step
 	anchored bool
+	// linear takes over where going back would take more than linear time.
+	linear func() *regexp.Regexp
 }
 
 // step takes a literal, or as many characters of a set as it can. Any other notes its place as a bound of a group.
@@ -54,6 +58,7 @@ func (p *Pattern) Straight() *Straight {
 	if p.RE2 == "" || p.Unfit != "" || p.Groups > mostGroups || err != nil || !s.add(tree) || len(s.steps) > mostSteps {
 		return nil
 	}
+	s.linear = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(p.RE2) })
 	return s
 }
 
@@ -115,16 +120,13 @@ func (s *Straight) addSet(ranges []rune, fewest, most int) bool {
 	return len(ranges) <= 2*mostRanges
 }
 
-// Search finds the matches in one text. It gives up where going back would take more than linear time.
+// Search finds the matches in one text.
 type Search struct {
 	Bounds
 	text  string
 	steps []step
 	left  int // of the characters that it may look at
 }
-
-// GaveUp reports whether the last call of Find has no meaning.
-func (s *Search) GaveUp() bool { return s.left < 0 }
 
 // Search starts on a text in UTF-8.
 func (s *Straight) Search(text string, search *Search) {
@@ -139,8 +141,25 @@ func (s *Straight) Find(search *Search, from int) bool {
 			search.Bounds[0] = from
 			return true
 		}
+		if search.left < 0 {
+			break
+		}
 	}
-	return false
+	return search.left < 0 && (from == 0 || !s.anchored) && s.findLinear(search, from)
+}
+
+func (s *Straight) findLinear(search *Search, from int) bool {
+	for from < len(search.text) && !utf8.RuneStart(search.text[from]) {
+		from++
+	}
+	if from > len(search.text) {
+		return false
+	}
+	bounds := s.linear().FindStringSubmatchIndex(search.text[from:])
+	for i, bound := range bounds {
+		search.Bounds[i] = from + bound
+	}
+	return bounds != nil
 }
 
 // match reports whether the steps from one on match at a place.

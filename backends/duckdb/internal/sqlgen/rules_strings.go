@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/incql/incql/ir/text/regex"
 	"github.com/incql/incql/ir/types"
@@ -101,7 +100,7 @@ func like(c *call) string {
 // regexp returns the call's regular expression, or one without any RE2 form unless that is a valid constant.
 func (c *call) regexp() *regex.Pattern {
 	source, known := c.constant(1).(string)
-	if p, err := regex.Compile(source); known && err == nil && utf8.ValidString(p.Literal) {
+	if p, err := regex.Compile(source); known && err == nil {
 		return p
 	}
 	return &regex.Pattern{}

@@ -70,12 +70,4 @@ func Failure(code diag.Code, err error) error {
 }
 
 // Contained turns any panic of an action into an error, as nothing else on a format's own goroutine would.
-func Contained(action func() error) (err error) {
-	defer func() {
-		if raised := recover(); raised != nil {
-			err = diag.New(diag.InternalError, "reading or writing a file failed: %v", raised)
-		}
-	}()
-	defer diag.Catch(&err)
-	return action()
-}
+func Contained(action func() error) error { return diag.Contain("reading or writing a file", action) }

@@ -2,6 +2,7 @@ package lines
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -109,10 +110,16 @@ func (r Reader) scanner(read *plan.Read) (*scanner, error) {
 	return s, nil
 }
 
-func (s *scanner) batch(b *Block) (arrow.RecordBatch, error) {
+func (s *scanner) batch(b *Block) (_ arrow.RecordBatch, err error) {
+	defer func() {
+		if d, ok := errors.AsType[*diag.Diagnostic](err); ok && d.Code == diag.IncqlLimit && d.Hint == "" {
+			err = d.WithHint("see %s", b.File.Path)
+		}
+	}()
+	defer diag.Catch(&err)
 	rows, malformed, kept := vector.NewBuilder(s.row), vector.NewBuilder(types.String), 0
 	rows.Reserve(b.lines + 1)
-	err := s.Parse(b, rows, func(record Span, fault string) error {
+	err = s.Parse(b, rows, func(record Span, fault string) error {
 		switch {
 		case fault == "":
 		case s.Mode == records.DropMalformed:
