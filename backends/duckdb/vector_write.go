@@ -148,11 +148,12 @@ func (x transfer) texts(v duck.Vector, c *vector.Column) {
 	for i := range views {
 		at := offsets[i] - first
 		text, view := all[at:offsets[i+1]-first], &views[i]
+		words := (*[2]uint64)(unsafe.Pointer(view)) // a struct would be put together on the stack, which stalls its copy
 		switch length := len(text); {
 		case length > vector.InlineBytes:
-			*view = vector.TextView{Length: uint32(length), Prefix: [4]byte(text), Pointer: base + uintptr(at)}
-		case int(at)+vector.InlineBytes <= len(all): // two words, without the bytes of the next rows
-			words := (*[2]uint64)(unsafe.Pointer(view))
+			words[0] = uint64(length) | uint64(binary.LittleEndian.Uint32(text))<<32
+			words[1] = uint64(base + uintptr(at))
+		case int(at)+vector.InlineBytes <= len(all): // without the bytes of the next rows
 			words[0] = uint64(length) | uint64(binary.LittleEndian.Uint32(all[at:]))&(1<<(8*length)-1)<<32
 			words[1] = binary.LittleEndian.Uint64(all[at+4:]) & (1<<(8*max(length-4, 0)) - 1)
 		default:

@@ -12,6 +12,7 @@ import (
 	"math/big"
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -51,9 +52,9 @@ func sha2Digest(*plan.Call) (RowFunc, error) {
 	}, nil
 }
 
-var hexPairs = func() (pairs [256]uint16) {
+var hexPairs = func() (pairs [256][2]byte) {
 	for b := range pairs {
-		pairs[b] = binary.LittleEndian.Uint16(hex.AppendEncode(nil, []byte{byte(b)}))
+		hex.Encode(pairs[b][:], []byte{byte(b)})
 	}
 	return pairs
 }()
@@ -62,9 +63,9 @@ var hexPairs = func() (pairs [256]uint16) {
 func appendDigest(out, sum []byte) []byte {
 	start := len(out)
 	out = slices.Grow(out, 2*len(sum))[:start+2*len(sum)]
-	for rest := out[start:]; len(sum) >= 4 && len(rest) >= 8; sum, rest = sum[4:], rest[8:] {
-		binary.LittleEndian.PutUint64(rest, uint64(hexPairs[sum[0]])|uint64(hexPairs[sum[1]])<<16|
-			uint64(hexPairs[sum[2]])<<32|uint64(hexPairs[sum[3]])<<48)
+	for i := range len(sum) / 4 {
+		from, to := (*[4]byte)(sum[4*i:]), (*[4][2]byte)(unsafe.Pointer(&out[start+8*i]))
+		to[0], to[1], to[2], to[3] = hexPairs[from[0]], hexPairs[from[1]], hexPairs[from[2]], hexPairs[from[3]]
 	}
 	return out
 }

@@ -167,6 +167,13 @@ func (v *Vector) Evaluate(
 }
 
 func (v *Vector) upTo(ctx context.Context, run RowFunc, r *Row, end int, nullable []*vector.Column) error {
+	if len(nullable) == 0 && !v.Quiet {
+		for ; r.At < end; r.At++ {
+			if err := run(r); err != nil {
+				return err
+			}
+		}
+	}
 	for ; r.At < end; r.At++ {
 		before := r.Out.Len()
 		if hasNull(nullable, r.At) {

@@ -232,12 +232,21 @@ func overlaid[T any](items, replacement []T, position, length int64) []T {
 func trimming(call *plan.Call) (RowFunc, error) {
 	atStart, atEnd := call.Function() != "rtrim", call.Function() != "ltrim"
 	str := call.Signature.ParamIndex("str")
+	if len(call.Args) == 1 {
+		return func(r *Row) error {
+			text := r.Text(0)
+			for atStart && text != "" && text[0] == ' ' {
+				text = text[1:]
+			}
+			for atEnd && text != "" && text[len(text)-1] == ' ' {
+				text = text[:len(text)-1]
+			}
+			r.Out.Text(text)
+			return nil
+		}, nil
+	}
 	return func(r *Row) error {
-		characters := " "
-		if len(r.Args) > 1 {
-			characters = r.Text(1 - str)
-		}
-		r.Out.Text(trimmed(r.Text(str), characters, atStart, atEnd))
+		r.Out.Text(trimmed(r.Text(str), r.Text(1-str), atStart, atEnd))
 		return nil
 	}, nil
 }

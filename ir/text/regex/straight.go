@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
-	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf16"
@@ -26,6 +25,8 @@ type step struct {
 	set          *characters
 	fewest, most int
 	bound        int
+	// isFinal says that what follows starts with no character of the set, so that giving one back is of no use.
+	isFinal bool
 }
 
 type characters struct {
@@ -58,8 +59,25 @@ func (p *Pattern) Straight() *Straight {
 	if p.RE2 == "" || p.Unfit != "" || p.Groups > mostGroups || err != nil || !s.add(tree) || len(s.steps) > mostSteps {
 		return nil
 	}
+	for i := range s.steps {
+		s.steps[i].isFinal = s.steps[i].set != nil && !mayStartIn(s.steps[i+1:], s.steps[i].set)
+	}
 	s.linear = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(p.RE2) })
 	return s
+}
+
+// mayStartIn reports whether the steps may need to start at a character of a set.
+func mayStartIn(steps []step, set *characters) bool {
+	for _, next := range steps {
+		if next.literal != "" {
+			first, _ := utf8.DecodeRuneInString(next.literal)
+			return set.has(first)
+		}
+		if next.set != nil {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Straight) add(tree *syntax.Regexp) bool {
@@ -164,27 +182,32 @@ func (s *Straight) findLinear(search *Search, from int) bool {
 
 // match reports whether the steps from one on match at a place.
 func (s *Search) match(first, at int) bool {
-	for i := first; i < len(s.steps); i++ {
-		step := &s.steps[i]
+	text, steps := s.text, s.steps
+	for i := first; i < len(steps); i++ {
+		step, set := &steps[i], steps[i].set
 		if step.literal != "" {
-			if at == len(s.text) || s.text[at] != step.literal[0] ||
-				!strings.HasPrefix(s.text[at:], step.literal) {
+			if len(text)-at < len(step.literal) {
 				return false
+			}
+			for j := range len(step.literal) { // most are too short to be worth a call
+				if text[at+j] != step.literal[j] {
+					return false
+				}
 			}
 			at += len(step.literal)
 			continue
 		}
-		if step.set == nil {
+		if set == nil {
 			s.Bounds[step.bound] = at
 			continue
 		}
 		count := 0
-		for ; count != step.most && at < len(s.text); count++ {
-			if b := s.text[at]; b < utf8.RuneSelf && step.set.ascii[b] {
+		for ; count != step.most && at < len(text); count++ {
+			if b := text[at]; b < utf8.RuneSelf && set.ascii[b] {
 				at++
 			} else if b < utf8.RuneSelf {
 				break
-			} else if r, size := utf8.DecodeRuneInString(s.text[at:]); step.set.has(r) {
+			} else if r, size := utf8.DecodeRuneInString(text[at:]); set.has(r) {
 				at += size
 			} else {
 				break
@@ -193,7 +216,7 @@ func (s *Search) match(first, at int) bool {
 		if s.left -= count + 1; count < step.fewest {
 			return false
 		}
-		for ; count > step.fewest; count-- {
+		for ; count > step.fewest && !step.isFinal; count-- {
 			if s.left < 0 || s.match(i+1, at) {
 				return s.left >= 0
 			}
