@@ -15,7 +15,7 @@ var dataGroups = []string{"evidence", "ingress", "plan"}
 
 // handWritten lists the types that a data package declares in Go, and that its nodes may hold.
 var handWritten = map[string][]string{
-	"ingress": {"Buckets", "ClientID", "Kept", "Path"},
+	"ingress": {"Buckets", "ClientID", "Deferred", "Kept", "Path"},
 	"plan": {
 		"Column", "ColumnID", "DefinitionID", "Mode", "Namespace", "Source", "Split", "Table", "TableDefinition", "TableName",
 		"Rule", "Upkeep",

@@ -40,6 +40,9 @@ func (g *generator) emitDiagnostics() {
 		})...)
 		out.Comment("The diagnostic codes.")
 		out.Const().Defs(constants...)
+		out.Var().Id("codes").Op("=").Index().Id("Code").Add(rows(xslices.Map(g.conditions(), func(d *decl) jen.Code {
+			return jen.Lit(d.Condition.Code)
+		})))
 		out.Func().Params(jen.Id("c").Id("Code")).Id("facts").Params().Params(jen.Id("Class"), jen.String()).Block(
 			jen.Switch(jen.Id("c")).Block(cases...),
 			jen.Return(jen.Id("ClassGeneral"), jen.Lit("")),

@@ -23,6 +23,7 @@ var (
 		"ordered", "within_group", "order_as_argument", "sorts", "skips_nulls", "picks", "own_distinct", "grouping",
 		"by_peers", "offset", "range_framed", "scans",
 		"positional", "buckets", "table_only", "one_row", "deals",
+		"carries_collation", "keeps_collation", "leads_collation", "ignores_collation", "searches_lowered", "changes_case", "collates",
 	}
 	nullRules = []string{"if_any", "if_all", "if_first", "if_legacy", "never", "always"}
 

@@ -61,6 +61,7 @@ func configEntry(c *configDecl) jen.Code {
 	}
 	entry.set("Effect", jen.Id("Effect"+exported(cmp.Or(c.Effect, "rule"))))
 	entry.text("Dimension", c.Dimension)
+	entry.flag("IsRare", c.Rare)
 	entry.texts("Choices", c.Choices)
 	entry.texts("Refused", c.Refused)
 	entry.text("Former", c.Former)
@@ -109,7 +110,8 @@ A key's effect is one of these. A key that is not listed is one that Spark never
 - **edge**: a client, a reader or a writer reads it, or it sets a limit.
 - **tuning**: it is stored and changes no row. A few decide [partitions](../partitions.md).
 - **fixed**: it would change results and is not modelled, so only the default is accepted. With "on read" or
-  "on write", any value can be set, and the read or the write is refused, except in a dry run.
+  "on write", any value can be set, and the read or the write is refused, except in a dry run. With "on
+  subquery", a correlated subquery is, and with "on with", a nested WITH.
 - **static**: a session cannot set it.`)
 	out.table("Key", "Default", "Effect", "Meaning")
 	for _, d := range configs {

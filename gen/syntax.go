@@ -89,12 +89,13 @@ type configDecl struct {
 	Default   *string `parser:"  @String? )?"`
 	Rule      string  `parser:"( 'rule' @Ident"`
 	Dimension string  `parser:"  'in' @Ident"`
+	Rare      bool    `parser:"  @'rare'?"`
 	Effect    string  `parser:"| @('tuning'|'edge'|'fixed'|'static') )"`
 
 	Choices []string `parser:"('of' @String (',' @String)*)?"`
 	Refused []string `parser:"('refusing' @String (',' @String)*)?"`
 	Former  string   `parser:"('formerly' @String)?"`
-	On      []string `parser:"( 'on' @('read'|'write')+"`
+	On      []string `parser:"( 'on' @('read'|'write'|'subquery'|'with')+"`
 	Formats []string `parser:"  (@String (',' @String)*)? )?"`
 }
 

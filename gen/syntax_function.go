@@ -80,7 +80,7 @@ type loweringDecl struct {
 }
 
 type expandDecl struct {
-	Mode string    `parser:"('in' @('ansi'|'legacy'|'try'))?"`
+	Mode string    `parser:"('in' @('ansi'|'legacy'|'try'|'collated'))?"`
 	Rule string    `parser:"( 'rule' @Ident"`
 	Body *exprDecl `parser:"| @@ )"`
 }

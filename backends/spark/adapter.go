@@ -14,6 +14,7 @@ import (
 
 	"github.com/incql/incql/backends"
 	"github.com/incql/incql/ir/catalog"
+	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/evidence"
 	"github.com/incql/incql/ir/profile"
 	pb "github.com/incql/incql/ir/sparkpb"
@@ -27,7 +28,7 @@ const patience = 5 * time.Second
 // It connects at the first request.
 type Adapter struct {
 	address *address
-	// views are the permanent ones, whose text is the client's and so stays here.
+	// views are the permanent views and functions, whose text is the client's and so stays here.
 	views *catalog.Memory
 
 	mu   sync.Mutex
@@ -70,6 +71,9 @@ func (a *Adapter) Version() string { return "4.1" }
 
 // Lower returns the authored plan as Spark SQL, since Spark has every function that an author can call.
 func (a *Adapter) Lower(unit *passes.Unit) (backends.Program, error) {
+	if unit.Authored.HasCollation() {
+		return nil, diag.New(diag.IncqlUncovered, "a cluster is sent no string with a collation").WithHint("run it on DuckDB")
+	}
 	if unit.Authored.Write() != nil {
 		return a.lowerWrite(unit.Authored)
 	}

@@ -45,7 +45,7 @@ func isMissing(err error) bool {
 
 // Table returns a table or a view of the cluster's catalog. A view is a table to Prism: the cluster expands it.
 func (a *Adapter) Table(ctx context.Context, name plan.TableName) (*plan.Table, error) {
-	if view := a.views.Get(name).Table; view != nil || strings.Contains(name.Namespace, ".") {
+	if view := a.views.Get(name).Table; view != nil || name.IsFunction || strings.Contains(name.Namespace, ".") {
 		return view, nil
 	}
 	path := name.Path()
@@ -98,6 +98,9 @@ func (a *Adapter) describeTable(ctx context.Context, table *plan.Table) error {
 
 // List implements catalog.Catalog.
 func (a *Adapter) List(ctx context.Context, parent plan.TableName) ([]plan.TableName, error) {
+	if parent.IsFunction {
+		return a.views.List(ctx, parent)
+	}
 	statement, column := "SHOW CATALOGS", 0
 	if parent.Namespace != "" {
 		statement, column = "SHOW TABLES IN "+qualified(parent.Path()), 1

@@ -39,7 +39,7 @@ func pairs(entries map[string]string) string {
 // Apply implements catalog.Catalog.
 func (a *Adapter) Apply(ctx context.Context, change *plan.CatalogChange) (err error) {
 	defer diag.Catch(&err)
-	if table := cmp.Or(change.After, change.Before); table != nil && table.IsView() {
+	if table := cmp.Or(change.After, change.Before); change.Name.IsFunction || table != nil && table.IsView() {
 		return a.views.Apply(ctx, change)
 	}
 	if err := catalog.CheckChange(change); err != nil {
@@ -62,15 +62,24 @@ func statementOf(change *plan.CatalogChange) string {
 		return "DROP DATABASE " + name + " CASCADE"
 	case change.Kind == plan.ChangeDrop:
 		return "DROP TABLE " + name
+	case change.Namespace != nil && (change.Kind == plan.ChangeAlter || change.Namespace.Collation != ""):
+		panic(diag.Unsupported("altering a cluster's database, or giving it a collation,"))
 	case change.Namespace != nil:
 		return "CREATE DATABASE " + name + clauseIf("COMMENT", change.Namespace.Comment) +
-			clauseIf("LOCATION", change.Namespace.Location)
+			clauseIf("LOCATION", change.Namespace.Location) + databaseProperties(change.Namespace)
 	case change.Kind == plan.ChangeCreate:
 		return createTable(change.After)
 	case change.After.Name != change.Name:
 		return "ALTER TABLE " + name + " RENAME TO " + qualified(change.After.Source.Name)
 	}
 	return "ALTER TABLE " + name + " ADD COLUMNS (" + addedColumns(change.Before, change.After) + ")"
+}
+
+func databaseProperties(database *plan.Namespace) string {
+	if len(database.Properties) == 0 {
+		return ""
+	}
+	return " WITH DBPROPERTIES " + pairs(database.Properties)
 }
 
 func (a *Adapter) commands(ctx context.Context, statements ...string) error {

@@ -15,7 +15,8 @@ import (
 // IsDefinition reports whether a plan makes, changes or drops a table or a permanent view.
 func IsDefinition(p *plan.Plan) bool {
 	change, ok := p.Root.(*plan.CatalogChange)
-	return ok && change.Kind != plan.ChangeNone && change.Name.Object != "" && !change.Name.IsTemporary()
+	return ok && change.Kind != plan.ChangeNone && change.Name.Object != "" &&
+		!change.Name.IsTemporary() && !change.Name.IsFunction
 }
 
 func (l *lowering) root(root plan.Relation) *pb.Rel {

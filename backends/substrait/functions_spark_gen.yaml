@@ -102,6 +102,42 @@ scalar_functions:
     description: "The number of bits that are set in a bitmap."
     impls:
       - {args: [{name: "bitmap", value: "binary"}], nullability: DECLARED_OUTPUT, return: "i64", options: *settings}
+  - name: spark_collation
+    description: "The name of a string's collation."
+    impls:
+      - {args: [{name: "str", value: "string"}], nullability: DECLARED_OUTPUT, return: "string", options: *settings}
+  - name: spark_comparable
+    description: "A value that compares by its bytes as the argument does under its collations."
+    impls:
+      - {args: [{name: "x", value: "any"}], nullability: DECLARED_OUTPUT, return: "any", options: *settings}
+  - name: spark_collation_key
+    description: "Bytes that are ordered as the strings are under a collation."
+    impls:
+      - {args: [{name: "str", value: "string"}, {name: "collation", value: "string"}], nullability: DECLARED_OUTPUT, return: "binary", options: *settings}
+  - name: spark_lcase_locate
+    description: "locate under UTF8_LCASE."
+    impls:
+      - {args: [{name: "part", value: "string"}, {name: "str", value: "string"}, {name: "start", value: "i32"}], nullability: DECLARED_OUTPUT, return: "i32", options: *settings}
+  - name: spark_lcase_endswith
+    description: "endswith under UTF8_LCASE."
+    impls:
+      - {args: [{name: "str", value: "string"}, {name: "part", value: "string"}], nullability: DECLARED_OUTPUT, return: "boolean", options: *settings}
+  - name: spark_lcase_split
+    description: "The parts between the delimiters, under UTF8_LCASE."
+    impls:
+      - {args: [{name: "str", value: "string"}, {name: "delimiter", value: "string"}], nullability: DECLARED_OUTPUT, return: "any", options: *settings}
+  - name: spark_lcase_substring_index
+    description: "substring_index under UTF8_LCASE."
+    impls:
+      - {args: [{name: "str", value: "string"}, {name: "delimiter", value: "string"}, {name: "n", value: "i32"}], nullability: DECLARED_OUTPUT, return: "string", options: *settings}
+  - name: spark_lcase_ltrim
+    description: "ltrim under UTF8_LCASE."
+    impls:
+      - {args: [{name: "str", value: "string"}, {name: "characters", value: "string"}], nullability: DECLARED_OUTPUT, return: "string", options: *settings}
+  - name: spark_lcase_rtrim
+    description: "rtrim under UTF8_LCASE."
+    impls:
+      - {args: [{name: "str", value: "string"}, {name: "characters", value: "string"}], nullability: DECLARED_OUTPUT, return: "string", options: *settings}
   - name: spark_size
     description: "The number of elements or entries. Without ANSI mode, that of null is -1."
     impls:
@@ -448,11 +484,6 @@ scalar_functions:
     impls:
       - {args: [{name: "years", value: "i32"}, {name: "months", value: "i32"}, {name: "weeks", value: "i32"}, {name: "days", value: "i32"}, {name: "hours", value: "i32"}, {name: "minutes", value: "i32"}], nullability: DECLARED_OUTPUT, return: "any", options: *settings}
       - {args: [{name: "years", value: "i32"}, {name: "months", value: "i32"}, {name: "weeks", value: "i32"}, {name: "days", value: "i32"}, {name: "hours", value: "i32"}, {name: "minutes", value: "i32"}, {name: "seconds", value: "any"}], nullability: DECLARED_OUTPUT, return: "any", options: *settings}
-  - name: spark_make_time
-    description: "A function of the TIME type, which Spark 4.1 turns off."
-    impls:
-      - {args: [], nullability: DECLARED_OUTPUT, return: "any", options: *settings}
-      - {args: [{name: "values", value: "any"}], variadic: {min: 1, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any", options: *settings}
   - name: spark_time_buckets
     description: "The buckets of window, with its lengths in microseconds."
     impls:
@@ -1263,6 +1294,38 @@ scalar_functions:
     description: "The seconds from 1970-01-01 00:00 UTC to a time, which may be a string in a pattern, or to the start of the query."
     impls:
       - {args: [{name: "x", value: "any"}, {name: "pattern", value: "string"}], nullability: DECLARED_OUTPUT, return: "i64", options: *settings}
+  - name: spark_make_time
+    description: "The time of day with these fields."
+    impls:
+      - {args: [{name: "hours", value: "i32"}, {name: "minutes", value: "i32"}, {name: "seconds", value: "any"}], nullability: DECLARED_OUTPUT, return: "any", options: *settings}
+  - name: spark_micros_of_time
+    description: "The microseconds since midnight."
+    impls:
+      - {args: [{name: "t", value: "any"}], nullability: DECLARED_OUTPUT, return: "i64", options: *settings}
+  - name: spark_time_of_micros
+    description: "Undoes micros_of_time."
+    impls:
+      - {args: [{name: "n", value: "i64"}], nullability: DECLARED_OUTPUT, return: "any", options: *settings}
+  - name: spark_clock_of
+    description: "The time of day of a timestamp."
+    impls:
+      - {args: [{name: "wall", value: "precision_timestamp<6>"}], nullability: DECLARED_OUTPUT, return: "any", options: *settings}
+  - name: spark_on_first_day
+    description: "A time of day on the first day of 1970, cut to its precision, to read its fields from."
+    impls:
+      - {args: [{name: "t", value: "any"}], nullability: DECLARED_OUTPUT, return: "precision_timestamp<6>", options: *settings}
+  - name: spark_wall_time_or_null
+    description: "Reads a timestamp by a pattern, and leaves any zone in the text aside."
+    impls:
+      - {args: [{name: "x", value: "string"}, {name: "pattern", value: "string"}], nullability: DECLARED_OUTPUT, return: "precision_timestamp<6>", options: *settings}
+  - name: spark_time_unit_length
+    description: "The microseconds of a unit."
+    impls:
+      - {args: [{name: "unit", value: "string"}], nullability: DECLARED_OUTPUT, return: "i64", options: *settings}
+  - name: spark_unparsed_time
+    description: "Raises the error of to_time."
+    impls:
+      - {args: [{name: "str", value: "string"}], nullability: DECLARED_OUTPUT, return: "any", options: *settings}
   - name: spark_parse_url
     description: "A part of a URL: HOST, PATH, QUERY, REF, PROTOCOL, FILE, AUTHORITY or USERINFO; with a key, its value in the query."
     impls:

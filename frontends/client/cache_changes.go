@@ -51,7 +51,7 @@ func (r *Request) followRefresh(c *ingress.Refresh) {
 func (r *Request) followChange(change *plan.CatalogChange) {
 	name := change.Name
 	switch {
-	case change.Kind == plan.ChangeCreate:
+	case change.Kind == plan.ChangeCreate || name.IsFunction || change.Namespace != nil:
 	case !name.IsTemporary():
 		r.followTableChange(change)
 	case change.Kind == plan.ChangeAlter:

@@ -28,12 +28,12 @@ func (r *Request) apply(command ingress.Command) (output *Table, err error) {
 	case *ingress.Use:
 		current := diag.Must(resolve.Namespace(&r.Unit.Environment, c))
 		r.commit(func(next *session.Snapshot) { next.Namespace = current }, "database")
-	case *ingress.CreateFunction:
-		r.createFunction(c)
+	case *ingress.Block:
+		return r.runScript(c)
 	case *ingress.RegisterFunction:
-		r.registerFunction(c)
+		r.register(&session.Function{Name: c.Python.Name, Python: c.Python})
 	case *ingress.DeclareVariable:
-		r.declareVariable(c)
+		r.declareVariables(c)
 	case *ingress.SetVariables:
 		r.setVariables(c.Names, c.Query)
 	case *ingress.Cache:
@@ -51,21 +51,12 @@ func (r *Request) apply(command ingress.Command) (output *Table, err error) {
 		}
 		return r.applyPlan(c)
 	case *ingress.DropObject:
-		return r.drop(c)
-	default:
-		return r.applyPlan(command)
-	}
-	return noOutput(), nil
-}
-
-func (r *Request) drop(c *ingress.DropObject) (*Table, error) {
-	switch c.Kind {
-	case ingress.ObjectFunction:
-		r.dropFunction(c)
-	case ingress.ObjectVariable:
+		if c.Kind != ingress.ObjectVariable {
+			return r.applyPlan(c)
+		}
 		r.dropVariable(c)
 	default:
-		return r.applyPlan(c)
+		return r.applyPlan(command)
 	}
 	return noOutput(), nil
 }
@@ -123,6 +114,12 @@ func (r *Request) write(write *plan.Write) (*Table, error) {
 			return nil, err
 		}
 	}
+	if write.Afterwards != nil {
+		change := &plan.CatalogChange{Kind: plan.ChangeAlter, Name: write.Table.Name, Before: write.Table, After: write.Afterwards}
+		if err := r.Unit.Catalog.Apply(r.ctx, change); err != nil {
+			return nil, err
+		}
+	}
 	r.followWrite(write)
 	if write.Table != nil {
 		r.commit(nil, session.Fact(write.Table.Name))
@@ -135,6 +132,8 @@ func (r *Request) changeCatalog(change *plan.CatalogChange, command ingress.Comm
 	switch {
 	case change.Kind == plan.ChangeNone:
 		return nil
+	case change.Name.IsTemporary() && change.Name.IsFunction:
+		r.changeTemporaryFunction(change, command)
 	case change.Name.IsTemporary():
 		r.changeTemporaryView(change, command)
 	default:

@@ -35,8 +35,9 @@ func (r *Request) setConfig(c *ingress.SetConfig) *Table {
 		panic(diag.New(diag.UnsupportedFeatureSetVariableUsingSet, "%s is a variable, and SET takes a config key", c.Key).
 			WithHint("use SET VAR"))
 	}
-	r.commit(func(next *session.Snapshot) { next.Profile = diag.Must(next.Profile.Set(c.Key, *c.Value)) }, "config:"+c.Key)
-	if !current.IsSet(c.Key) {
+	key, isVariable := strings.CutPrefix(c.Key, "hivevar:")
+	r.commit(func(next *session.Snapshot) { next.Profile = diag.Must(next.Profile.Set(key, *c.Value)) }, "config:"+key)
+	if !current.IsSet(key) && !isVariable {
 		r.warn(profile.Warning(c.Key))
 	}
 	return output.with(c.Key, *c.Value)

@@ -7,6 +7,7 @@ import (
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/ingress"
 	"github.com/incql/incql/ir/plan"
+	"github.com/incql/incql/ir/profile"
 	"github.com/incql/incql/ir/session"
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/ir/value"
@@ -33,9 +34,15 @@ func Script(source *diag.Source) iter.Seq[Decoder] {
 // SQLOptions returns the options under which the request's SQL is parsed.
 func (r *Request) SQLOptions() sql.Options {
 	return sql.Options{
-		Rules: &r.Unit.Session.Profile.Rules, Limits: r.Unit.Limits, Evaluate: r.evaluateName,
+		Rules: &r.Unit.Session.Profile.Rules, Limits: r.Unit.Limits, Evaluate: r.evaluateName, Setting: r.setting,
 		Open: r.Unit.Setup, Dry: r.Unit.Setup || r.Unit.Open,
 	}
+}
+
+// setting gives no secret, which may be the server's.
+func (r *Request) setting(key string) (string, bool) {
+	text, ok := r.Unit.Session.Profile.Get(key)
+	return text, ok && profile.Redact(key, text) == text
 }
 
 func (r *Request) evaluateName(e ingress.Expr) (string, error) {

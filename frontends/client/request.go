@@ -46,7 +46,9 @@ type Request struct {
 	purpose   evidence.Purpose
 	lacksData bool
 	isPreview bool
-	sawRows   bool // a query has run, so that what follows may quote its rows
+	// immediates counts the levels of EXECUTE IMMEDIATE.
+	immediates int
+	sawRows    bool // a query has run, so that what follows may quote its rows
 
 	// cached has the session's cached queries, and began the time by their clock, as the request found them.
 	cached map[fingerprint.Key]*cached
@@ -88,7 +90,14 @@ func (s *Session) Preview(ctx context.Context, decode Decoder) (*Request, error)
 
 // Compile takes a query through all of analysis, and then through further passes, such as a backend's lower pass.
 func (s *Session) Compile(ctx context.Context, decode Decoder, then ...passes.Pass) (*Request, error) {
-	return s.handle(ctx, decode, func(r *Request) error {
+	single := func(r *Request) (*ingress.Plan, error) {
+		decoded, err := decode(r)
+		if err == nil && then != nil && decoded.Root.NodeKind() == ingress.KindBlock {
+			err = diag.Unsupported("compiling a script").WithHint("compile its queries one by one").At(decoded.Root.Info().Origin)
+		}
+		return decoded, err
+	}
+	return s.handle(ctx, single, func(r *Request) error {
 		return r.analyze(append(pipeline.Analysis(), then...)...)
 	})
 }

@@ -118,6 +118,10 @@ func subjectOf(root ingress.Node) (_ ingress.Path, mayWait bool) {
 		return c.Name, !c.Cached
 	case *ingress.CreateTable:
 		return c.Name, c.Like != nil
+	case *ingress.CreateFunction:
+		return c.Name, true
+	case *ingress.BindView:
+		return c.View, true
 	case *ingress.Maintain:
 		return c.Table, c.Table != nil
 	case *ingress.TagColumn:
@@ -173,6 +177,10 @@ func tablesNamed(root ingress.Node) (names []ingress.Path) {
 		case *ingress.Clone:
 			names = append(names, n.Source)
 		case *ingress.CreateView:
+			if n.Alters {
+				names = append(names, n.Name)
+			}
+		case *ingress.CreateFunction:
 		default:
 			subject, _ := subjectOf(n)
 			names = append(names, subject)

@@ -42,7 +42,7 @@ func (r *Request) changeTemporaryView(change *plan.CatalogChange, command ingres
 func (r *Request) newView(c *ingress.CreateView, resolved *plan.Table) *session.View {
 	view := &session.View{
 		Name: c.Name.Last(), Query: c.Query, Schema: resolved.Schema(), QueryNames: resolved.QueryNames,
-		Comment: c.Comment, Live: c.Text != "", Seed: rand.Uint64(),
+		Collation: resolved.Collation, Comment: c.Comment, Live: c.Text != "", Seed: rand.Uint64(),
 	}
 	view.Created = keptFor(view, r.Unit.Session)
 	if !view.Live {

@@ -94,6 +94,9 @@ type declaredTables []*declaration
 
 // Table joins the columns of every struct that names the table.
 func (d declaredTables) Table(_ context.Context, name plan.TableName) (table *plan.Table, _ error) {
+	if name.IsFunction {
+		return nil, nil
+	}
 	for _, declared := range d {
 		spelled := declaredName(declared.node.Name)
 		if !strings.EqualFold(spelled.Qualified().String(), name.Qualified().String()) {

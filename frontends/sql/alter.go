@@ -1,13 +1,15 @@
 package sql
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/ingress"
 )
 
-// alter: (TABLE | VIEW) path RENAME TO path | TABLE path tableChange | (VIEW | DATABASE | CATALOG) path notes
+// alter: (TABLE | VIEW) path RENAME TO path | TABLE path tableChange | VIEW path viewChange |
+// DATABASE path databaseChange | (TABLE | VIEW | DATABASE | CATALOG) path notes
 func (p *parser) alter() ingress.Command {
 	kind := p.acceptAny("TABLE", "VIEW", "DATABASE", "SCHEMA", "NAMESPACE", "CATALOG")
 	if kind == "" {
@@ -20,7 +22,13 @@ func (p *parser) alter() ingress.Command {
 		return &ingress.RenameTable{Table: table, To: p.objectPath(), View: kind == "VIEW"}
 	}
 	var change ingress.Command
+	if kind == "VIEW" {
+		change = p.viewChange(table)
+	} else if !isRelation && kind != "CATALOG" {
+		change = p.databaseChange(table)
+	}
 	switch {
+	case change != nil:
 	case kind == "TABLE" && (p.is("SET", "TBLPROPERTIES") || p.is("UNSET", "TBLPROPERTIES")):
 		change = p.propertyChange(table)
 	case kind == "TABLE" && p.is("DROP", "CONSTRAINT"):
@@ -43,7 +51,7 @@ func (p *parser) alter() ingress.Command {
 }
 
 // propertyChange: SET TBLPROPERTIES properties | UNSET TBLPROPERTIES (IF EXISTS)? '(' (path | string), ... ')'
-func (p *parser) propertyChange(table ingress.Path) ingress.Command {
+func (p *parser) propertyChange(table ingress.Path) *ingress.SetProperties {
 	p.use("alter_properties", p.at)
 	if p.accept("SET", "TBLPROPERTIES") {
 		return &ingress.SetProperties{Table: table, Set: p.tableProperties()}
@@ -51,6 +59,20 @@ func (p *parser) propertyChange(table ingress.Path) ingress.Command {
 	p.expect("UNSET", "TBLPROPERTIES")
 	p.accept("IF", "EXISTS") // Spark minds no absent key either way
 	return &ingress.SetProperties{Table: table, Unset: group(p, p.propertyKey)}
+}
+
+// databaseChange: SET (DBPROPERTIES | PROPERTIES) properties | SET LOCATION string | DEFAULT COLLATION name.
+// It returns nil for any other.
+func (p *parser) databaseChange(name ingress.Path) ingress.Command {
+	switch {
+	case p.accept("SET", "DBPROPERTIES") || p.accept("SET", "PROPERTIES"):
+		return &ingress.AlterDatabase{Name: name, Properties: p.properties()}
+	case p.accept("SET", "LOCATION"):
+		return &ingress.AlterDatabase{Name: name, Location: p.stringValue()}
+	case p.accept("DEFAULT"):
+		return &ingress.AlterDatabase{Name: name, Collation: p.databaseCollation()}
+	}
+	return nil
 }
 
 // dropConstraint: DROP CONSTRAINT (IF EXISTS)? name (RESTRICT | CASCADE)?
@@ -239,15 +261,21 @@ func (p *parser) layoutChange(table ingress.Path) ingress.Command {
 	maintain := &ingress.Maintain{Table: table}
 	switch {
 	case p.is("ADD", "PARTITION") || p.is("ADD", "IF", "NOT", "EXISTS"):
-		p.use("alter_metadata", p.at)
 		p.next()
-		for p.ifNotExists(); p.is("PARTITION"); {
-			maintain.Partition = append(maintain.Partition, p.fixedPartition()...)
-			if p.accept("LOCATION") {
+		add := &ingress.AddPartitions{Table: table, IfNotExists: p.ifNotExists()}
+		for add.Partitions == nil || p.is("PARTITION") {
+			if add.Partitions = append(add.Partitions, p.fixedPartition()); p.accept("LOCATION") {
+				p.use("alter_metadata", p.at-1)
 				p.stringValue()
 				maintain.Unmodelled = "a partition with a location of its own"
 			}
 		}
+		if !p.Dry {
+			return add
+		}
+		maintain.Partition = slices.Concat(add.Partitions...)
+	case !p.Dry && p.accept("SET", "LOCATION"):
+		return &ingress.SetLocation{Table: table, Location: p.stringValue()}
 	case p.accept("ADD"):
 		if !p.atConstraint() {
 			return nil

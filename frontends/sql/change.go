@@ -70,7 +70,7 @@ func (p *parser) partition() []*ingress.PartitionValue {
 		start := p.at
 		entry := &ingress.PartitionValue{Column: p.name()}
 		key := entry.Column
-		if p.Rules == nil || !p.Rules.CaseSensitive {
+		if !p.Rules.CaseSensitive {
 			key = strings.ToLower(key)
 		}
 		if seen[key] {

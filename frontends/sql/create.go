@@ -5,6 +5,7 @@ import (
 
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/ingress"
+	"github.com/incql/incql/ir/profile"
 	"github.com/incql/incql/ir/types"
 )
 
@@ -46,55 +47,6 @@ func (p *parser) create() ingress.Command {
 
 func (p *parser) ifNotExists() bool { return p.accept("IF", "NOT", "EXISTS") }
 
-// createView: (IF NOT EXISTS)? path ('(' column, ... ')')? (USING name (OPTIONS properties)? | (COMMENT string
-// | TBLPROPERTIES properties)* AS query)
-func (p *parser) createView(replace bool, scope ingress.ScopeKind) ingress.Command {
-	p.use("create_view", 0)
-	view := &ingress.CreateView{Scope: scope, Replace: replace, IfNotExists: p.ifNotExists(), Name: p.declaredName()}
-	switch temporary := scope != ingress.ScopePermanent; {
-	case view.IfNotExists && (replace || temporary):
-		p.fail(0, diag.InvalidStatement, "IF NOT EXISTS goes with neither OR REPLACE nor TEMPORARY")
-	case temporary && len(view.Name) > 1:
-		p.fail(0, diag.TempViewNameTooManyNameParts, "the name of a temporary view has one part, unlike %s", view.Name)
-	case temporary && (p.is("USING") || p.is("(") && p.afterGroup().key == "USING"):
-		view.Query = p.files()
-		return view
-	}
-	if p.is("(") {
-		view.Columns = group(p, func() *ingress.ColumnDefinition {
-			start := p.at
-			return p.columnOptions(start, &ingress.ColumnDefinition{Name: p.name()})
-		})
-	}
-	for !p.accept("AS") {
-		switch {
-		case p.accept("COMMENT"):
-			view.Comment = p.stringValue()
-		case p.is("TBLPROPERTIES") && scope != ingress.ScopePermanent:
-			p.fail(p.at, diag.InvalidStatement, "a temporary view has no properties")
-		case p.accept("TBLPROPERTIES"):
-			view.Properties = p.properties()
-		case p.Dry && (p.accept("WITH", "SCHEMA", "COMPENSATION") || p.accept("WITH", "SCHEMA", "BINDING")):
-		case p.Dry && p.accept("DEFAULT", "COLLATION", "UTF8_BINARY"):
-		case p.is("WITH", "SCHEMA"):
-			panic(diag.Unsupported("a view's WITH SCHEMA clause").At(p.span(p.at)))
-		default:
-			p.expected("'AS'")
-		}
-	}
-	view.Query, view.Text = p.viewQuery()
-	return view
-}
-
-// viewQuery reads a query and its text. One with parameters has no text that could be parsed again.
-func (p *parser) viewQuery() (query ingress.Relation, text string) {
-	start := p.at
-	if query = p.query(); p.marker == "" {
-		text = p.span(start).Text()
-	}
-	return query, text
-}
-
 // files: ('(' field, ... ')')? USING path (OPTIONS properties)?
 func (p *parser) files() ingress.Relation {
 	start, files := p.at, &ingress.Files{}
@@ -113,66 +65,33 @@ func (p *parser) files() ingress.Relation {
 	return files
 }
 
-// createFunction: (IF NOT EXISTS)? path '(' column, ... ')' (RETURNS (type | TABLE
-// ('(' field, ... ')')?))? trait* RETURN (query | expr)
-func (p *parser) createFunction(replace, temporary bool) ingress.Command {
-	f := &ingress.CreateFunction{
-		Temporary: temporary, Replace: replace, IfNotExists: p.ifNotExists(), Name: p.objectPath(),
-	}
-	p.refuseAny("jvm_function", "AS")
-	p.use("create_function", 0)
-	if replace && f.IfNotExists {
-		p.fail(0, diag.InvalidSQLSyntaxCreateRoutineWithIfNotExistsAndReplace, "IF NOT EXISTS does not go with OR REPLACE")
-	}
-	f.Params = optionalGroup(p, p.column)
-	table := p.accept("RETURNS", "TABLE")
-	if table && p.is("(") {
-		f.Returns = types.Struct(group(p, p.field)...)
-	} else if !table && p.accept("RETURNS") {
-		f.Returns = p.dataType()
-	}
-	for !p.accept("RETURN") {
-		p.functionTrait()
-	}
-	switch start := p.at; {
-	case table:
-		f.Query = p.query()
-	case p.is("SELECT") || p.is("WITH"):
-		query := p.query()
-		f.Body = &ingress.Subquery{Meta: p.meta(start), Kind: ingress.SubqueryScalar, Query: query}
-	default:
-		f.Body = p.expr()
-	}
-	return f
-}
-
-// functionTrait reads a clause that describes a SQL function, and does not change what it returns.
-func (p *parser) functionTrait() {
-	switch {
-	case p.accept("COMMENT"):
-		p.stringValue()
-	case p.accept("LANGUAGE", "SQL"), p.accept("DETERMINISTIC"), p.accept("NOT", "DETERMINISTIC"),
-		p.accept("CONTAINS", "SQL"), p.accept("READS", "SQL", "DATA"), p.accept("CALLED", "ON", "NULL", "INPUT"):
-	default:
-		p.expected("'RETURN'")
-	}
-}
-
-// createDatabase: (IF NOT EXISTS)? path (COMMENT string | LOCATION string | WITH DBPROPERTIES properties)*
+// createDatabase: (IF NOT EXISTS)? path
+// (COMMENT string | LOCATION string | WITH DBPROPERTIES properties | DEFAULT COLLATION name)*
 func (p *parser) createDatabase() *ingress.CreateDatabase {
 	p.use("create_database", 0)
 	database := &ingress.CreateDatabase{IfNotExists: p.ifNotExists(), Name: p.objectPath()}
 	for {
-		switch p.acceptAny("COMMENT", "LOCATION", "WITH") {
+		switch p.acceptAny("COMMENT", "LOCATION", "WITH", "DEFAULT") {
 		case "COMMENT":
 			database.Comment = p.stringValue()
 		case "LOCATION":
 			database.Location = p.stringValue()
 		case "WITH":
 			p.expectAny("DBPROPERTIES", "PROPERTIES")
-			p.properties() // they change no result, and nothing shows them
+			database.Properties = p.properties()
+		case "DEFAULT":
+			database.Collation = p.databaseCollation()
 		default:
 			return database
 		}
 	}
+}
+
+// databaseCollation: COLLATION name
+func (p *parser) databaseCollation() string {
+	if p.expect("COLLATION"); !p.Rules.DatabaseCollations && !p.Dry {
+		p.fail(p.at-1, diag.UnsupportedFeatureSchemaLevelCollations, "a database takes a collation only with %s",
+			profile.KeyDatabaseCollations)
+	}
+	return p.collation()
 }

@@ -2,6 +2,7 @@ package sql
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/incql/incql/ir/ingress"
 	"github.com/incql/incql/ir/types"
@@ -144,7 +145,7 @@ func (p *parser) unary() ingress.Expr {
 	return p.builtin(start, name, p.unary())
 }
 
-// postfix: primary ('[' value ']' | '.' name | '::' type)*
+// postfix: primary ('[' value ']' | '.' name | '::' type | COLLATE collation)*
 func (p *parser) postfix() ingress.Expr {
 	defer p.restore(p.depth)
 	start := p.at
@@ -171,10 +172,13 @@ func (p *parser) postfix() ingress.Expr {
 		case ":":
 			e = p.variantPath(start, e)
 		default:
-			if p.is("COLLATE") && p.ahead(1).isName() {
-				p.use("collation", at)
+			if !p.is("COLLATE") || !p.ahead(1).isName() || p.ahead(1).key == "FROM" {
+				return e
 			}
-			return e
+			p.next()
+			p.collation()
+			name := p.span(p.at - 1).Text() // as written, which is how a generated name has it
+			e = p.builtin(start, "collate", e, p.literal(at+1, types.BinaryString, strings.Trim(name, "`")))
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/limit"
+	"github.com/incql/incql/ir/profile"
 )
 
 type tokenKind uint8
@@ -55,7 +56,7 @@ func (l *lexer) here() diag.Origin {
 }
 
 // statement returns the tokens up to the next semicolon. The last is a tokenEnd. They last until the next call.
-func (l *lexer) statement(doubleQuotedNames bool, limits *limit.Set) []token {
+func (l *lexer) statement(rules *profile.Rules, limits *limit.Set) []token {
 	if past := limits.Check(limit.TextBytes, len(l.text)); past != nil {
 		l.at = len(l.text)
 		panic(past)
@@ -67,7 +68,7 @@ func (l *lexer) statement(doubleQuotedNames bool, limits *limit.Set) []token {
 	var open []int
 	l.inHint = false
 	for l.skipSpace(); l.at < len(l.text) && l.text[l.at] != ';'; l.skipSpace() {
-		t := l.scan(doubleQuotedNames)
+		t := l.scan(rules.DoubleQuotedNames && rules.ANSI)
 		tokens = append(tokens, t)
 		switch {
 		case t.kind != tokenSymbol:

@@ -5,12 +5,14 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/ingress"
 	"github.com/incql/incql/ir/types"
+	"github.com/incql/incql/ir/value"
 )
 
 func (p *parser) literal(start int, t *types.Type, v any) *ingress.Literal {
@@ -98,8 +100,16 @@ func (p *parser) integerValue() int64 {
 	return 0
 }
 
-// stringValue: string+ | parameter. Strings that follow each other are one.
+// stringValue: (string | parameter)+. Strings that follow each other are one.
 func (p *parser) stringValue() string {
+	parts := []string{p.stringPart()}
+	for p.peek().kind == tokenString || p.is(":") && p.Named[p.text(p.ahead(1))] != nil {
+		parts = append(parts, p.stringPart())
+	}
+	return strings.ToValidUTF8(strings.Join(parts, ""), "\uFFFD")
+}
+
+func (p *parser) stringPart() string {
 	start := p.at
 	if p.is("?") || p.is(":") {
 		if literal, ok := p.parameter().(*ingress.Literal); ok && literal.Type.Kind == types.KindString &&
@@ -111,25 +121,12 @@ func (p *parser) stringValue() string {
 	if p.peek().kind != tokenString {
 		p.expected("a string")
 	}
-	parts := make([]string, 0, 1)
-	for p.peek().kind == tokenString {
-		quoted := p.text(p.next())
-		p.checkSubstitution(quoted, start)
-		parts = append(parts, unquoteString(quoted))
+	quoted := p.text(p.next())
+	p.checkSubstitution(quoted, start)
+	if p.Rules.RawStrings && quoted[0] == quoted[len(quoted)-1] {
+		return quoted[1 : len(quoted)-1]
 	}
-	return strings.ToValidUTF8(strings.Join(parts, ""), "\uFFFD")
-}
-
-// checkSubstitution refuses ${name}, which Spark replaces before it parses, even inside a string.
-func (p *parser) checkSubstitution(text string, start int) {
-	if !strings.Contains(text, "${") {
-		return
-	}
-	for word := range strings.FieldsSeq(text) {
-		if _, rest, _ := strings.Cut(word, "${"); strings.LastIndexByte(rest, '}') > 0 {
-			p.use("variable_substitution", start)
-		}
-	}
+	return unquoteString(quoted)
 }
 
 func unquoteString(quoted string) string {
@@ -189,6 +186,13 @@ func unescape(text string) (decoded string, size int) {
 	return text[:1], 1
 }
 
+// namesZone reports whether the text of a timestamp means one instant in every zone.
+func namesZone(text string) bool {
+	here, ok := value.ParseTimestamp(text, time.UTC)
+	there, _ := value.ParseTimestamp(text, time.FixedZone("", 1))
+	return ok && here == there
+}
+
 // typedLiteral: (DATE | TIME | TIMESTAMP | TIMESTAMP_LTZ | TIMESTAMP_NTZ | X) string
 func (p *parser) typedLiteral() ingress.Expr {
 	start, word := p.at, p.next().key
@@ -200,7 +204,9 @@ func (p *parser) typedLiteral() ingress.Expr {
 	case "TIME":
 		t = types.Time(maxTimePrecision)
 	case "TIMESTAMP", "TIMESTAMP_LTZ":
-		t = types.Timestamp
+		if t = types.Timestamp; word == "TIMESTAMP" && p.Rules.WallTimestamps() && !namesZone(text) {
+			t = types.TimestampNTZ
+		}
 	case "TIMESTAMP_NTZ":
 		t = types.TimestampNTZ
 	case "X":

@@ -59,6 +59,8 @@ func (p *parser) comment() ingress.Command {
 	case kind == "TABLE":
 		p.use("alter_properties", 0)
 		return &ingress.SetProperties{Table: name.Parts, Set: map[string]string{"comment": text}}
+	case kind == "DATABASE" || kind == "SCHEMA" || kind == "NAMESPACE":
+		return &ingress.AlterDatabase{Name: name.Parts, Comment: &text}
 	case kind == "COLUMN" && last == 0:
 		p.failAt(name.Origin, diag.ParseSyntaxError, "the column needs the name of its table in front")
 	case kind == "COLUMN":
@@ -87,7 +89,12 @@ func (p *parser) analyze() ingress.Command {
 		p.use("delta_statistics", p.at-1)
 	}
 	p.expect("STATISTICS")
-	if !p.accept("NOSCAN") && analyze.Table != nil && !p.accept("FOR", "ALL", "COLUMNS") && p.accept("FOR", "COLUMNS") {
+	analyze.NoScan = p.accept("NOSCAN")
+	switch {
+	case analyze.NoScan || analyze.Table == nil:
+	case p.accept("FOR", "ALL", "COLUMNS"):
+		analyze.AllColumns = true
+	case p.accept("FOR", "COLUMNS"):
 		analyze.Columns = list(p, p.name)
 	}
 	return analyze

@@ -6,22 +6,27 @@ import (
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/ingress"
 	"github.com/incql/incql/ir/limit"
+	"github.com/incql/incql/ir/profile"
 )
 
 // parser is a cursor over one statement's tokens. Its rules raise a diagnostic by panicking, and run catches it.
 type parser struct {
 	Options
-	lexer  *lexer
-	plan   *ingress.Plan
-	tokens []token
-	at     int
-	depth  int
-	marker string // ":" or "?", once a parameter was read
+	lexer        *lexer
+	plan         *ingress.Plan
+	tokens       []token
+	at           int
+	depth        int
+	marker       string // ":" or "?", once a parameter was read
+	inSelectList bool
 	// declared is the table whose definition is being read, if one is.
 	declared *ingress.CreateTable
 }
 
 func newParser(lexer *lexer, options Options) *parser {
+	if options.Rules == nil {
+		options.Rules = profile.DefaultRules()
+	}
 	return &parser{Options: options, lexer: lexer, plan: &ingress.Plan{Frontend: ingress.SQLFrontend, Dry: options.Dry}}
 }
 
@@ -164,7 +169,7 @@ func (p *parser) expected(what string) {
 	const shown = 40
 	switch t := p.peek(); {
 	case t.key == "${":
-		p.use("variable_substitution", p.at)
+		p.use("unset_substitution", p.at)
 	case t.kind == tokenEnd:
 		p.fail(p.at, diag.ParseSyntaxError, "expected %s, but the statement ends here", what)
 	case t.kind == tokenUnclosed && p.text(t)[0] == '/':

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/ingress"
 	"github.com/incql/incql/ir/types"
 )
@@ -14,7 +15,7 @@ func (p *parser) primary() ingress.Expr {
 	switch {
 	case t.kind == tokenNumber || t.key == "-":
 		return p.number()
-	case t.kind == tokenString:
+	case t.kind == tokenString || t.key == ":" && after.isName() && p.ahead(2).kind == tokenString:
 		return p.literal(start, types.String, p.stringValue())
 	case t.key == "?" || t.key == ":":
 		return p.parameter()
@@ -44,6 +45,11 @@ func (p *parser) primary() ingress.Expr {
 		return p.call(start, path)
 	case p.accept("."):
 		return p.star(start, path)
+	case p.Rules.QuotedPatterns && p.inSelectList && p.tokens[p.at-1].kind == tokenQuotedName:
+		if len(path) > 2 {
+			panic(diag.Unsupported("a pattern after a qualifier of several parts").At(p.span(start)))
+		}
+		return &ingress.NamePattern{Meta: p.meta(start), Qualifier: path[:len(path)-1], Pattern: path.Last()}
 	}
 	return &ingress.Name{Meta: p.meta(start), Parts: path}
 }

@@ -92,7 +92,7 @@ func (p *parser) queryBody() ingress.Relation {
 // union: intersection ((UNION | EXCEPT | MINUS) (ALL | DISTINCT)? intersection)*. The first operand is read already.
 func (p *parser) union(left ingress.Relation) ingress.Relation {
 	var chain *ingress.SetOperation // the union that this call made last, which a like one extends
-	for p.is("UNION") || p.is("EXCEPT") || p.is("MINUS") {
+	for p.is("UNION") || p.is("EXCEPT") || p.is("MINUS") || p.is("INTERSECT") {
 		operation := p.setOperator()
 		right := p.intersection(p.queryPrimary())
 		if chain != nil && operation.Kind == ingress.SetUnion && operation.All == chain.All {
@@ -111,7 +111,7 @@ func (p *parser) union(left ingress.Relation) ingress.Relation {
 // intersection: queryPrimary (INTERSECT (ALL | DISTINCT)? queryPrimary)*. The first operand is read already.
 func (p *parser) intersection(left ingress.Relation) ingress.Relation {
 	defer p.restore(p.depth)
-	for p.is("INTERSECT") {
+	for p.is("INTERSECT") && !p.Rules.FlatSetOperators {
 		p.deepen()
 		operation := p.setOperator()
 		operation.Inputs = []ingress.Relation{left, p.queryPrimary()}

@@ -27,6 +27,10 @@ func (p *parser) selectQuery(input ingress.Relation) ingress.Relation {
 		input = &ingress.OneRow{Meta: clause.Meta}
 	}
 	input = p.where(p.lateralViews(input))
+	if start := p.at; p.Rules.HavingAsWhere && p.accept("HAVING") {
+		project, condition := &ingress.Project{Meta: clause.Meta, Input: input, Items: clause.items}, p.expr()
+		return p.finishSelect(clause, &ingress.Filter{Meta: p.meta(start), Input: project, Predicate: condition})
+	}
 	if !p.is("GROUP") && !p.is("HAVING") {
 		return p.finishSelect(clause, &ingress.Project{Meta: clause.Meta, Input: input, Items: clause.items})
 	}
@@ -96,6 +100,8 @@ func (p *parser) selectClause() (clause selectList) {
 			p.ahead(1).key != "AS" {
 			p.fail(p.at-1, diag.TrailingCommaInSelect, "the select list ends with a comma")
 		}
+		defer func(outer bool) { p.inSelectList = outer }(p.inSelectList)
+		p.inSelectList = true
 		return p.namedExpr()
 	})
 	clause.Meta = p.meta(start)

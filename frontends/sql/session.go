@@ -28,6 +28,8 @@ func (p *parser) set() ingress.Command {
 	case (p.is("VARIABLE") || p.is("VAR")) && (p.ahead(1).isName() || p.ahead(1).key == "("):
 		p.next()
 		return p.setVariables()
+	case p.inScript:
+		return p.setVariables()
 	case p.is("-", "V"):
 		p.use("show_object", p.at)
 	}
@@ -118,16 +120,14 @@ func (p *parser) useDatabase() ingress.Command {
 	return &ingress.Use{Name: p.objectPath(), Catalog: isCatalog}
 }
 
-// declare: (OR REPLACE)? (VARIABLE | VAR)? path type? ((DEFAULT | '=') expr)?
+// declare: (OR REPLACE)? (VARIABLE | VAR)? path, ... type? ((DEFAULT | '=') expr)?
 func (p *parser) declare() ingress.Command {
 	p.use("variable", 0)
 	declare := &ingress.DeclareVariable{Replace: p.accept("OR", "REPLACE")}
 	if p.ahead(1).isName() {
 		p.acceptAny("VARIABLE", "VAR")
 	}
-	if declare.Name = p.path(); p.is(",") {
-		panic(diag.Unsupported("a list of variables in one DECLARE").At(p.span(p.at)))
-	}
+	declare.Names = list(p, p.columnName)
 	if p.peek().isName() && !p.is("DEFAULT") {
 		declare.Type = p.dataType()
 	}

@@ -7,40 +7,52 @@ import (
 	"github.com/incql/incql/ir/ingress"
 )
 
-// describe: QUERY? query | DATABASE path | TABLE? (EXTENDED | FORMATTED)? path name?
+// describe: QUERY? query | DATABASE EXTENDED? path | TABLE? (EXTENDED | FORMATTED)? path partition name?
 func (p *parser) describe() ingress.Command {
 	p.use("describe", 0)
 	if p.ahead(1).kind != tokenEnd && p.ahead(1).key != "." {
 		p.refuseAny("describe_object", "FUNCTION", "CATALOG", "PROCEDURE")
 		if p.acceptAny("DATABASE", "SCHEMA", "NAMESPACE") != "" {
-			p.refuseAny("describe_object", "EXTENDED")
-			return &ingress.DescribeDatabase{Name: p.objectPath()}
+			return &ingress.DescribeDatabase{Extended: p.accept("EXTENDED"), Name: p.objectPath()}
 		}
 		if p.accept("QUERY") || !p.accept("TABLE") && p.atQuery() {
 			return &ingress.Describe{Query: p.query()}
 		}
 	}
 	describe := &ingress.Describe{Extended: p.acceptAny("EXTENDED", "FORMATTED") != "", Table: p.objectPath()}
-	if p.peek().isName() && p.ahead(1).kind == tokenEnd {
+	if p.is("PARTITION", "(") {
+		describe.Partition = p.fixedPartition()
+	}
+	if p.peek().isName() && !p.is("AS", "JSON") {
 		describe.Column = p.name()
-	} else if p.peek().isName() { // a partition, a field or AS JSON
+	}
+	switch {
+	case p.is("."):
+		p.fail(p.at, diag.InvalidStatement, "DESCRIBE takes a column, and no field of one")
+	case p.is("AS", "JSON") || describe.Partition != nil && (describe.Extended || describe.Column != ""):
 		p.use("describe_object", p.at)
 	}
 	return describe
 }
 
 // show: (TABLES | VIEWS | DATABASES | FUNCTIONS | CATALOGS) ((FROM | IN) path)? (LIKE? string)? | COLUMNS showColumns |
-// PARTITIONS path partition | TBLPROPERTIES showProperties | CURRENT NAMESPACE
+// PARTITIONS path partition | TBLPROPERTIES showProperties | CURRENT NAMESPACE | CREATE TABLE path (AS SERDE)?
 func (p *parser) show() ingress.Command {
 	p.use("show", 0)
 	if p.accept("TABLE", "EXTENDED") {
 		return p.showTableDetails()
 	}
-	p.refuseAny("show_object", "CREATE", "TABLE", "USER", "SYSTEM", "PROCEDURES")
-	if p.accept("ALL") && !p.is("FUNCTIONS") {
-		p.expected("'FUNCTIONS'")
+	if p.accept("CREATE", "TABLE") {
+		return &ingress.ShowCreate{Table: p.objectPath(), AsSerde: p.accept("AS", "SERDE")}
 	}
+	p.refuseAny("show_object", "CREATE", "TABLE", "PROCEDURES")
 	show := &ingress.Show{Kind: ingress.ObjectDatabase}
+	switch maker := p.acceptAny("ALL", "USER", "SYSTEM"); {
+	case maker != "" && !p.is("FUNCTIONS"):
+		p.expected("'FUNCTIONS'")
+	case maker != "ALL":
+		show.Maker = ingress.MakerKind(strings.ToLower(maker))
+	}
 	switch p.expectAny("TABLES", "VIEWS", "DATABASES", "SCHEMAS", "NAMESPACES", "FUNCTIONS", "COLUMNS", "PARTITIONS",
 		"CATALOGS", "CURRENT", "TBLPROPERTIES") {
 	case "CATALOGS":
@@ -97,7 +109,7 @@ func (p *parser) showColumns() ingress.Command {
 	if len(table) == 1 {
 		table = append(database, table[0])
 	} else if !strings.EqualFold(table[len(table)-2], database.Last()) {
-		p.fail(start, diag.InvalidStatement, "%s is not in the database %s", table, database)
+		p.fail(start, diag.ShowColumnsWithConflictNamespace, "%s is not in the database %s", table, database)
 	}
 	return &ingress.ShowColumns{Table: table}
 }

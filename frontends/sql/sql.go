@@ -25,6 +25,10 @@ type Options struct {
 	Dry bool
 	// Evaluate folds the constant string expression in IDENTIFIER(...). Without it, only literals are taken.
 	Evaluate func(ingress.Expr) (string, error)
+	// Setting gives the value that stands for ${key}. Without it, there is none.
+	Setting func(key string) (string, bool)
+
+	inScript bool
 }
 
 // Decode parses one statement. With an error it still returns the plan's envelope, which has no root.
@@ -78,6 +82,17 @@ func (p Parser) Query(source *diag.Source) (ingress.Relation, error) {
 // Expr reads an expression.
 func (p Parser) Expr(source *diag.Source) (ingress.Expr, error) {
 	return fragment(source, p.Options, (*parser).expr)
+}
+
+// Function reads a function's definition, from its parameters on.
+func (p Parser) Function(source *diag.Source) (*ingress.CreateFunction, error) {
+	return fragment(source, p.Options, (*parser).functionDefinition)
+}
+
+// Under returns the parser with other rules.
+func (p Parser) Under(rules *profile.Rules) ingress.Parser {
+	p.Rules = rules
+	return p
 }
 
 // NamedExpr reads an expression with an optional alias, as selectExpr takes it.
@@ -144,7 +159,8 @@ func fragment[T any](source *diag.Source, options Options, rule func(*parser) T)
 // run applies a rule to the next statement's tokens, which it must use up.
 func run[T any](p *parser, rule func(*parser) T) (_ T, err error) {
 	defer diag.Catch(&err)
-	p.tokens = p.lexer.statement(p.Rules != nil && p.Rules.DoubleQuotedNames && p.Rules.ANSI, p.Limits)
+	p.tokens = p.lexer.statement(p.Rules, p.Limits)
+	p.substitute()
 	result := rule(p)
 	if p.peek().kind != tokenEnd {
 		p.expected("the end of the statement")

@@ -7,10 +7,13 @@ import (
 	"github.com/incql/incql/ir/ingress"
 )
 
-// statement: query | with? change | command
+// statement: script | query | with? change | command
 func (p *parser) statement() ingress.Node {
 	if p.peek().kind == tokenEnd {
 		p.fail(p.at, diag.ParseEmptyStatement, "there is no statement")
+	}
+	if p.is("BEGIN") {
+		return p.script()
 	}
 	start := p.at
 	with := p.with()
@@ -41,7 +44,7 @@ func (p *parser) statement() ingress.Node {
 }
 
 func (p *parser) command() ingress.Command {
-	p.refuseAny("sql_scripting", "BEGIN", "CALL")
+	p.refuseAny("procedure", "CALL")
 	if command := p.maintenance(); command != nil {
 		return command
 	}

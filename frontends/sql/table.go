@@ -27,7 +27,9 @@ func (p *parser) createTable(replace, external bool) ingress.Command {
 		group(p, p.tableElement)
 	}
 	if p.accept("USING") {
-		table.Format = p.format()
+		if table.Format = p.format(); p.tokens[p.at-1].key == strings.ToUpper(table.Format) {
+			table.Spelling = strings.TrimPrefix(p.span(p.at-1).Text(), table.Format)
+		}
 	}
 	var hive hiveFormat
 	seen := map[string]bool{}
@@ -122,7 +124,7 @@ func (p *parser) tableClause(table *ingress.CreateTable) bool {
 	case p.accept("TBLPROPERTIES"):
 		table.Properties = p.tableProperties()
 	case p.accept("DEFAULT", "COLLATION"):
-		p.collation()
+		table.Collation = p.collation()
 	case p.accept("WITH", "ROW", "FILTER"):
 		p.unmodelled("access_control", "a row filter")
 		p.path()
@@ -180,10 +182,18 @@ func (p *parser) clusterKeys() []ingress.Expr {
 }
 
 // collation: path
-func (p *parser) collation() {
-	if !strings.EqualFold(p.path().Last(), "UTF8_BINARY") {
-		p.unmodelled("column_collation", "a collation")
+func (p *parser) collation() string {
+	start := p.at
+	p.use("collation", start)
+	path := p.path()
+	if len(path) > 1 && !strings.EqualFold(strings.Join(path[:len(path)-1], "."), "system.builtin") {
+		p.fail(start, diag.CollationInvalidName, "there is no collation %s", path)
 	}
+	name, err := types.ParseCollation(path.Last())
+	if err != nil {
+		panic(diag.From(err).At(p.span(start)))
+	}
+	return name
 }
 
 // namesIn returns the columns that those of some expressions which are names start with.
@@ -233,8 +243,8 @@ func (p *parser) columnOptions(start int, column *ingress.ColumnDefinition) *ing
 			p.generation(column)
 		case p.declared != nil && p.accept("MASK"):
 			p.mask()
-		case p.declared != nil && p.accept("COLLATE"):
-			p.collation()
+		case p.declared != nil && p.Dry && p.accept("COLLATE"):
+			column.Type = column.Type.WithCollation(p.collation())
 		case p.declared != nil && (p.atConstraint() || p.is("UNIQUE") || p.is("REFERENCES")):
 			delete(seen, option)
 			p.refuseConstraint()

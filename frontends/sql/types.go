@@ -32,6 +32,9 @@ func (p *parser) dataType() *types.Type {
 		p.expect(",")
 		value := p.dataType()
 		p.expect(">")
+		if err := types.Map(key, value, true).CheckMapKeys(); err != nil {
+			panic(diag.From(err).At(p.span(start)))
+		}
 		return types.Map(key, value, true)
 	case "STRUCT":
 		if p.accept("<>") || p.accept("<", ">") {
@@ -109,11 +112,25 @@ func (p *parser) atomicType(start int, word string) *types.Type {
 		return types.TimestampNTZ
 	case t.Kind == types.KindTime:
 		p.accept("WITHOUT", "TIME", "ZONE")
-	case t.Kind == types.KindString && !p.accept("COLLATE", "UTF8_BINARY"):
-		if p.declared != nil && p.accept("COLLATE") {
-			p.collation()
-		}
-		p.refuseAny("collation", "COLLATE")
+	case word == "TIMESTAMP" && p.Rules.WallTimestamps():
+		return types.TimestampNTZ
+	case t.Kind == types.KindString && p.accept("COLLATE"):
+		return p.collatedType(start, t)
+	}
+	return t
+}
+
+// collatedType: collation
+func (p *parser) collatedType(start int, t *types.Type) *types.Type {
+	collated := types.Collated(p.collation())
+	switch {
+	case t.Length == 0:
+		return collated
+	case collated.Collation == "":
+	case p.Dry && p.declared != nil:
+		p.unmodelled("collation", "a collation for CHAR or VARCHAR")
+	default:
+		panic(diag.Unsupported("a collation for CHAR or VARCHAR").WithHint("use STRING").At(p.span(start)))
 	}
 	return t
 }

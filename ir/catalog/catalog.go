@@ -18,6 +18,7 @@ type Catalog interface {
 	// Namespace is Table for a namespace or a catalog.
 	Namespace(ctx context.Context, name plan.TableName) (*plan.Namespace, error)
 	// List returns what a namespace or a catalog holds, sorted. The zero name holds the catalogs.
+	// It gives the functions of a namespace in the place of its tables if the parent IsFunction.
 	List(ctx context.Context, parent plan.TableName) ([]plan.TableName, error)
 	// Apply makes a change wholly or not at all. Only execution calls it.
 	Apply(ctx context.Context, change *plan.CatalogChange) error

@@ -12,6 +12,8 @@ import (
 // AlreadyExists is the error of making what is there.
 func AlreadyExists(name plan.TableName) *diag.Diagnostic {
 	switch {
+	case name.IsFunction:
+		return diag.New(diag.RoutineAlreadyExists, "the function %s exists already", name)
 	case name.Object != "":
 		return diag.New(diag.TableOrViewAlreadyExists, "the table or view %s exists already", name)
 	case name.Namespace != "":

@@ -51,7 +51,9 @@ func (m *Memory) Namespace(_ context.Context, name plan.TableName) (*plan.Namesp
 
 // List implements Catalog.
 func (m *Memory) List(_ context.Context, parent plan.TableName) ([]plan.TableName, error) {
-	return m.names(parent), nil
+	isFunction := parent.IsFunction
+	parent.IsFunction = false
+	return slices.DeleteFunc(m.names(parent), func(name plan.TableName) bool { return name.IsFunction != isFunction }), nil
 }
 
 func (m *Memory) names(parent plan.TableName) []plan.TableName {
@@ -62,7 +64,15 @@ func (m *Memory) names(parent plan.TableName) []plan.TableName {
 
 // Sorted sorts names in place, and drops their repeats.
 func Sorted(names []plan.TableName) []plan.TableName {
-	slices.SortFunc(names, func(a, b plan.TableName) int { return slices.Compare(a.Qualified(), b.Qualified()) })
+	slices.SortFunc(names, func(a, b plan.TableName) int {
+		if order := slices.Compare(a.Qualified(), b.Qualified()); order != 0 || a == b {
+			return order
+		}
+		if a.IsFunction {
+			return 1
+		}
+		return -1
+	})
 	return slices.Compact(names)
 }
 
@@ -97,6 +107,7 @@ func (m *Memory) Effects(change *plan.CatalogChange) ([]Entry, error) {
 			entries = append(entries, Entry{Name: held.Name})
 		}
 		return entries, nil
+	case change.Kind == plan.ChangeAlter && change.Namespace != nil:
 	case change.Kind == plan.ChangeAlter:
 		return m.alteration(change, now.Table)
 	case exists && change.IfAbsent:

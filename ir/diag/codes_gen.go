@@ -36,11 +36,13 @@ const (
 	// An adapter's engine could not be reached, or died, or failed without a condition of Spark's.
 	BackendFailed                                  Code = "BACKEND_FAILED"
 	BinaryArithmeticOverflow                       Code = "BINARY_ARITHMETIC_OVERFLOW"
+	CannotAlterPartitionColumn                     Code = "CANNOT_ALTER_PARTITION_COLUMN"
 	CannotDecodeURL                                Code = "CANNOT_DECODE_URL"
 	CannotMergeIncompatibleDataType                Code = "CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE"
 	CannotMergeSchemas                             Code = "CANNOT_MERGE_SCHEMAS"
 	CannotModifyStaticConfig                       Code = "CANNOT_MODIFY_STATIC_CONFIG"
 	CannotParseInterval                            Code = "CANNOT_PARSE_INTERVAL"
+	CannotParseTime                                Code = "CANNOT_PARSE_TIME"
 	CannotParseTimestamp                           Code = "CANNOT_PARSE_TIMESTAMP"
 	CannotResolveDataframeColumn                   Code = "CANNOT_RESOLVE_DATAFRAME_COLUMN"
 	CannotResolveStarExpand                        Code = "CANNOT_RESOLVE_STAR_EXPAND"
@@ -50,6 +52,8 @@ const (
 	CastOverflowInTableInsert                      Code = "CAST_OVERFLOW_IN_TABLE_INSERT"
 	CatalogNotFound                                Code = "CATALOG_NOT_FOUND"
 	CodecNotAvailableWithAvailableCodecsSuggestion Code = "CODEC_NOT_AVAILABLE.WITH_AVAILABLE_CODECS_SUGGESTION"
+	CollationInvalidName                           Code = "COLLATION_INVALID_NAME"
+	CollationMismatchExplicit                      Code = "COLLATION_MISMATCH.EXPLICIT"
 	CollectionSizeLimitExceededParameter           Code = "COLLECTION_SIZE_LIMIT_EXCEEDED.PARAMETER"
 	ColumnAliasesNotAllowed                        Code = "COLUMN_ALIASES_NOT_ALLOWED"
 	ColumnAlreadyExists                            Code = "COLUMN_ALREADY_EXISTS"
@@ -65,6 +69,7 @@ const (
 	CreateTableColumnDescriptorDuplicate                   Code = "CREATE_TABLE_COLUMN_DESCRIPTOR_DUPLICATE"
 	CreateViewColumnArityMismatchNotEnoughDataColumns      Code = "CREATE_VIEW_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS"
 	CreateViewColumnArityMismatchTooManyDataColumns        Code = "CREATE_VIEW_COLUMN_ARITY_MISMATCH.TOO_MANY_DATA_COLUMNS"
+	CyclicFunctionReference                                Code = "CYCLIC_FUNCTION_REFERENCE"
 	DatatypeMismatchArrayFunctionDiffTypes                 Code = "DATATYPE_MISMATCH.ARRAY_FUNCTION_DIFF_TYPES"
 	DatatypeMismatchBinaryOpDiffTypes                      Code = "DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES"
 	DatatypeMismatchBinaryOpWrongType                      Code = "DATATYPE_MISMATCH.BINARY_OP_WRONG_TYPE"
@@ -106,6 +111,7 @@ const (
 	DatatypeMismatchValueOutOfRange                        Code = "DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE"
 	DatatypeMissingSize                                    Code = "DATATYPE_MISSING_SIZE"
 	DataSourceNotFound                                     Code = "DATA_SOURCE_NOT_FOUND"
+	DatetimeFieldOutOfBoundsWithoutSuggestion              Code = "DATETIME_FIELD_OUT_OF_BOUNDS.WITHOUT_SUGGESTION"
 	DatetimeFieldOutOfBoundsWithSuggestion                 Code = "DATETIME_FIELD_OUT_OF_BOUNDS.WITH_SUGGESTION"
 	DatetimeOverflow                                       Code = "DATETIME_OVERFLOW"
 	DecimalPrecisionExceedsMaxPrecision                    Code = "DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION"
@@ -264,16 +270,22 @@ const (
 	DuplicatedMapKey                                           Code = "DUPLICATED_MAP_KEY"
 	DuplicateAssignments                                       Code = "DUPLICATE_ASSIGNMENTS"
 	DuplicateClauses                                           Code = "DUPLICATE_CLAUSES"
+	DuplicateConditionInScope                                  Code = "DUPLICATE_CONDITION_IN_SCOPE"
+	DuplicateExceptionHandlerCondition                         Code = "DUPLICATE_EXCEPTION_HANDLER.CONDITION"
 	DuplicateKey                                               Code = "DUPLICATE_KEY"
 	DuplicateRoutineParameterAssignmentBothPositionalAndNamed  Code = "DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT.BOTH_POSITIONAL_AND_NAMED"
 	DuplicateRoutineParameterNames                             Code = "DUPLICATE_ROUTINE_PARAMETER_NAMES"
+	DuplicateRoutineReturnsColumns                             Code = "DUPLICATE_ROUTINE_RETURNS_COLUMNS"
+	DuplicateVariableNameInsideDeclare                         Code = "DUPLICATE_VARIABLE_NAME_INSIDE_DECLARE"
 	EmptySchemaNotSupportedForDatasource                       Code = "EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE"
+	EndLabelWithoutBeginLabel                                  Code = "END_LABEL_WITHOUT_BEGIN_LABEL"
 	ExceedLimitLength                                          Code = "EXCEED_LIMIT_LENGTH"
 	ExceptOverlappingColumns                                   Code = "EXCEPT_OVERLAPPING_COLUMNS"
 	ExecImmediateDuplicateArgumentAliases                      Code = "EXEC_IMMEDIATE_DUPLICATE_ARGUMENT_ALIASES"
 	ExpectPermanentViewNotTemp                                 Code = "EXPECT_PERMANENT_VIEW_NOT_TEMP"
 	ExpectTableNotViewNoAlternative                            Code = "EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE"
 	ExpectTableNotViewUseAlterView                             Code = "EXPECT_TABLE_NOT_VIEW.USE_ALTER_VIEW"
+	ExpectViewNotTableNoAlternative                            Code = "EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE"
 	ExpectViewNotTableUseAlterTable                            Code = "EXPECT_VIEW_NOT_TABLE.USE_ALTER_TABLE"
 	ExpressionTypeIsNotOrderable                               Code = "EXPRESSION_TYPE_IS_NOT_ORDERABLE"
 	FailedFunctionCall                                         Code = "FAILED_FUNCTION_CALL"
@@ -281,8 +293,10 @@ const (
 	FailedReadFileFileNotExist                                 Code = "FAILED_READ_FILE.FILE_NOT_EXIST"
 	FailedReadFileNoHint                                       Code = "FAILED_READ_FILE.NO_HINT"
 	FailedReadFileParquetColumnDataTypeMismatch                Code = "FAILED_READ_FILE.PARQUET_COLUMN_DATA_TYPE_MISMATCH"
+	FeatureNotEnabled                                          Code = "FEATURE_NOT_ENABLED"
 	FieldAlreadyExists                                         Code = "FIELD_ALREADY_EXISTS"
 	FieldNotFound                                              Code = "FIELD_NOT_FOUND"
+	ForbiddenOperation                                         Code = "FORBIDDEN_OPERATION"
 	GroupingColumnMismatch                                     Code = "GROUPING_COLUMN_MISMATCH"
 	GroupingIDColumnMismatch                                   Code = "GROUPING_ID_COLUMN_MISMATCH"
 	GroupByAggregate                                           Code = "GROUP_BY_AGGREGATE"
@@ -312,6 +326,7 @@ const (
 	IncqlUnknown Code = "INCQL_UNKNOWN"
 	// Prism cannot represent or analyze the feature.
 	IncqlUnsupported                              Code = "INCQL_UNSUPPORTED"
+	IndeterminateCollationInExpression            Code = "INDETERMINATE_COLLATION_IN_EXPRESSION"
 	InsertColumnArityMismatchNotEnoughDataColumns Code = "INSERT_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS"
 	InsertColumnArityMismatchTooManyDataColumns   Code = "INSERT_COLUMN_ARITY_MISMATCH.TOO_MANY_DATA_COLUMNS"
 	InternalError                                 Code = "INTERNAL_ERROR"
@@ -323,73 +338,79 @@ const (
 	InvalidAggregateFilterNonDeterministic        Code = "INVALID_AGGREGATE_FILTER.NON_DETERMINISTIC"
 	InvalidAggregateFilterNotBoolean              Code = "INVALID_AGGREGATE_FILTER.NOT_BOOLEAN"
 	// A function cannot work on a value, and Spark has no condition for that.
-	InvalidArgument                                         Code = "INVALID_ARGUMENT"
-	InvalidArrayIndex                                       Code = "INVALID_ARRAY_INDEX"
-	InvalidArrayIndexInElementAt                            Code = "INVALID_ARRAY_INDEX_IN_ELEMENT_AT"
-	InvalidAttributeNameSyntax                              Code = "INVALID_ATTRIBUTE_NAME_SYNTAX"
-	InvalidBitmapPosition                                   Code = "INVALID_BITMAP_POSITION"
-	InvalidBucketCount                                      Code = "INVALID_BUCKET_COUNT"
-	InvalidCloneSessionRequestTargetSessionIDAlreadyExists  Code = "INVALID_CLONE_SESSION_REQUEST.TARGET_SESSION_ID_ALREADY_EXISTS"
-	InvalidCloneSessionRequestTargetSessionIDFormat         Code = "INVALID_CLONE_SESSION_REQUEST.TARGET_SESSION_ID_FORMAT"
-	InvalidColumnOrFieldDataType                            Code = "INVALID_COLUMN_OR_FIELD_DATA_TYPE"
-	InvalidConfValueOutOfRangeOfOptions                     Code = "INVALID_CONF_VALUE.OUT_OF_RANGE_OF_OPTIONS"
-	InvalidConfValueRequirement                             Code = "INVALID_CONF_VALUE.REQUIREMENT"
-	InvalidConfValueTimeZone                                Code = "INVALID_CONF_VALUE.TIME_ZONE"
-	InvalidConfValueTypeMismatch                            Code = "INVALID_CONF_VALUE.TYPE_MISMATCH"
-	InvalidCorruptRecordType                                Code = "INVALID_CORRUPT_RECORD_TYPE"
-	InvalidCursorPositionNotAvailable                       Code = "INVALID_CURSOR.POSITION_NOT_AVAILABLE"
-	InvalidCursorPositionNotFound                           Code = "INVALID_CURSOR.POSITION_NOT_FOUND"
-	InvalidDatetimePatternWithSuggestion                    Code = "INVALID_DATETIME_PATTERN.WITH_SUGGESTION"
-	InvalidDefaultValueDataType                             Code = "INVALID_DEFAULT_VALUE.DATA_TYPE"
-	InvalidDefaultValueSubqueryExpression                   Code = "INVALID_DEFAULT_VALUE.SUBQUERY_EXPRESSION"
-	InvalidDefaultValueUnresolvedExpression                 Code = "INVALID_DEFAULT_VALUE.UNRESOLVED_EXPRESSION"
-	InvalidEsc                                              Code = "INVALID_ESC"
-	InvalidExprTypeForQueryExecuteImmediate                 Code = "INVALID_EXPR_TYPE_FOR_QUERY_EXECUTE_IMMEDIATE"
-	InvalidExtractBaseFieldType                             Code = "INVALID_EXTRACT_BASE_FIELD_TYPE"
-	InvalidExtractField                                     Code = "INVALID_EXTRACT_FIELD"
-	InvalidExtractFieldType                                 Code = "INVALID_EXTRACT_FIELD_TYPE"
-	InvalidFieldName                                        Code = "INVALID_FIELD_NAME"
-	InvalidFormatContThousandsSeps                          Code = "INVALID_FORMAT.CONT_THOUSANDS_SEPS"
-	InvalidFormatCurMustBeforeDigit                         Code = "INVALID_FORMAT.CUR_MUST_BEFORE_DIGIT"
-	InvalidFormatEmpty                                      Code = "INVALID_FORMAT.EMPTY"
-	InvalidFormatEscAtTheEnd                                Code = "INVALID_FORMAT.ESC_AT_THE_END"
-	InvalidFormatEscInTheMiddle                             Code = "INVALID_FORMAT.ESC_IN_THE_MIDDLE"
-	InvalidFormatMismatchInput                              Code = "INVALID_FORMAT.MISMATCH_INPUT"
-	InvalidFormatThousandsSepsMustBeforeDec                 Code = "INVALID_FORMAT.THOUSANDS_SEPS_MUST_BEFORE_DEC"
-	InvalidFormatUnexpectedToken                            Code = "INVALID_FORMAT.UNEXPECTED_TOKEN"
-	InvalidFormatWrongNumDigit                              Code = "INVALID_FORMAT.WRONG_NUM_DIGIT"
-	InvalidFormatWrongNumToken                              Code = "INVALID_FORMAT.WRONG_NUM_TOKEN"
-	InvalidFractionOfSecond                                 Code = "INVALID_FRACTION_OF_SECOND"
-	InvalidHandleFormat                                     Code = "INVALID_HANDLE.FORMAT"
-	InvalidHandleOperationAbandoned                         Code = "INVALID_HANDLE.OPERATION_ABANDONED"
-	InvalidHandleOperationNotFound                          Code = "INVALID_HANDLE.OPERATION_NOT_FOUND"
-	InvalidHandleSessionChanged                             Code = "INVALID_HANDLE.SESSION_CHANGED"
-	InvalidHandleSessionClosed                              Code = "INVALID_HANDLE.SESSION_CLOSED"
-	InvalidIdentifier                                       Code = "INVALID_IDENTIFIER"
-	InvalidIndexOfZero                                      Code = "INVALID_INDEX_OF_ZERO"
-	InvalidInlineTableCannotEvaluateExpressionInInlineTable Code = "INVALID_INLINE_TABLE.CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE"
-	InvalidInlineTableIncompatibleTypesInInlineTable        Code = "INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE"
-	InvalidInlineTableNumColumnsMismatch                    Code = "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH"
-	InvalidIntervalFormatArithmeticException                Code = "INVALID_INTERVAL_FORMAT.ARITHMETIC_EXCEPTION"
-	InvalidIntervalFormatIntervalParsing                    Code = "INVALID_INTERVAL_FORMAT.INTERVAL_PARSING"
-	InvalidIntervalFormatInvalidFraction                    Code = "INVALID_INTERVAL_FORMAT.INVALID_FRACTION"
-	InvalidIntervalFormatInvalidValue                       Code = "INVALID_INTERVAL_FORMAT.INVALID_VALUE"
-	InvalidIntervalFormatTimezoneIntervalOutOfRange         Code = "INVALID_INTERVAL_FORMAT.TIMEZONE_INTERVAL_OUT_OF_RANGE"
-	InvalidIntervalFormatUnmatchedFormatString              Code = "INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING"
-	InvalidIntervalFormatUnmatchedFormatStringWithNotice    Code = "INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING_WITH_NOTICE"
-	InvalidIntervalFormatUnsupportedFromToExpression        Code = "INVALID_INTERVAL_FORMAT.UNSUPPORTED_FROM_TO_EXPRESSION"
-	InvalidIntervalWithMicrosecondsAddition                 Code = "INVALID_INTERVAL_WITH_MICROSECONDS_ADDITION"
-	InvalidJSONDataType                                     Code = "INVALID_JSON_DATA_TYPE"
-	InvalidLambdaFunctionCallDuplicateArgNames              Code = "INVALID_LAMBDA_FUNCTION_CALL.DUPLICATE_ARG_NAMES"
-	InvalidLambdaFunctionCallNonHigherOrderFunction         Code = "INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION"
-	InvalidLambdaFunctionCallNumArgsMismatch                Code = "INVALID_LAMBDA_FUNCTION_CALL.NUM_ARGS_MISMATCH"
-	InvalidLateralJoinType                                  Code = "INVALID_LATERAL_JOIN_TYPE"
-	InvalidLimitLikeExpressionDataType                      Code = "INVALID_LIMIT_LIKE_EXPRESSION.DATA_TYPE"
-	InvalidLimitLikeExpressionIsNegative                    Code = "INVALID_LIMIT_LIKE_EXPRESSION.IS_NEGATIVE"
-	InvalidLimitLikeExpressionIsNull                        Code = "INVALID_LIMIT_LIKE_EXPRESSION.IS_NULL"
-	InvalidLimitLikeExpressionIsUnfoldable                  Code = "INVALID_LIMIT_LIKE_EXPRESSION.IS_UNFOLDABLE"
-	InvalidNonDeterministicExpressions                      Code = "INVALID_NON_DETERMINISTIC_EXPRESSIONS"
-	InvalidNumericLiteralRange                              Code = "INVALID_NUMERIC_LITERAL_RANGE"
+	InvalidArgument                                               Code = "INVALID_ARGUMENT"
+	InvalidArrayIndex                                             Code = "INVALID_ARRAY_INDEX"
+	InvalidArrayIndexInElementAt                                  Code = "INVALID_ARRAY_INDEX_IN_ELEMENT_AT"
+	InvalidAttributeNameSyntax                                    Code = "INVALID_ATTRIBUTE_NAME_SYNTAX"
+	InvalidBitmapPosition                                         Code = "INVALID_BITMAP_POSITION"
+	InvalidBooleanStatement                                       Code = "INVALID_BOOLEAN_STATEMENT"
+	InvalidBucketCount                                            Code = "INVALID_BUCKET_COUNT"
+	InvalidCloneSessionRequestTargetSessionIDAlreadyExists        Code = "INVALID_CLONE_SESSION_REQUEST.TARGET_SESSION_ID_ALREADY_EXISTS"
+	InvalidCloneSessionRequestTargetSessionIDFormat               Code = "INVALID_CLONE_SESSION_REQUEST.TARGET_SESSION_ID_FORMAT"
+	InvalidColumnOrFieldDataType                                  Code = "INVALID_COLUMN_OR_FIELD_DATA_TYPE"
+	InvalidConfValueOutOfRangeOfOptions                           Code = "INVALID_CONF_VALUE.OUT_OF_RANGE_OF_OPTIONS"
+	InvalidConfValueRequirement                                   Code = "INVALID_CONF_VALUE.REQUIREMENT"
+	InvalidConfValueTimeZone                                      Code = "INVALID_CONF_VALUE.TIME_ZONE"
+	InvalidConfValueTypeMismatch                                  Code = "INVALID_CONF_VALUE.TYPE_MISMATCH"
+	InvalidCorruptRecordType                                      Code = "INVALID_CORRUPT_RECORD_TYPE"
+	InvalidCursorPositionNotAvailable                             Code = "INVALID_CURSOR.POSITION_NOT_AVAILABLE"
+	InvalidCursorPositionNotFound                                 Code = "INVALID_CURSOR.POSITION_NOT_FOUND"
+	InvalidDatetimePatternWithSuggestion                          Code = "INVALID_DATETIME_PATTERN.WITH_SUGGESTION"
+	InvalidDefaultValueDataType                                   Code = "INVALID_DEFAULT_VALUE.DATA_TYPE"
+	InvalidDefaultValueSubqueryExpression                         Code = "INVALID_DEFAULT_VALUE.SUBQUERY_EXPRESSION"
+	InvalidDefaultValueUnresolvedExpression                       Code = "INVALID_DEFAULT_VALUE.UNRESOLVED_EXPRESSION"
+	InvalidErrorConditionDeclarationNotAtStartOfCompoundStatement Code = "INVALID_ERROR_CONDITION_DECLARATION.NOT_AT_START_OF_COMPOUND_STATEMENT"
+	InvalidEsc                                                    Code = "INVALID_ESC"
+	InvalidExprTypeForQueryExecuteImmediate                       Code = "INVALID_EXPR_TYPE_FOR_QUERY_EXECUTE_IMMEDIATE"
+	InvalidExtractBaseFieldType                                   Code = "INVALID_EXTRACT_BASE_FIELD_TYPE"
+	InvalidExtractField                                           Code = "INVALID_EXTRACT_FIELD"
+	InvalidExtractFieldType                                       Code = "INVALID_EXTRACT_FIELD_TYPE"
+	InvalidFieldName                                              Code = "INVALID_FIELD_NAME"
+	InvalidFormatContThousandsSeps                                Code = "INVALID_FORMAT.CONT_THOUSANDS_SEPS"
+	InvalidFormatCurMustBeforeDigit                               Code = "INVALID_FORMAT.CUR_MUST_BEFORE_DIGIT"
+	InvalidFormatEmpty                                            Code = "INVALID_FORMAT.EMPTY"
+	InvalidFormatEscAtTheEnd                                      Code = "INVALID_FORMAT.ESC_AT_THE_END"
+	InvalidFormatEscInTheMiddle                                   Code = "INVALID_FORMAT.ESC_IN_THE_MIDDLE"
+	InvalidFormatMismatchInput                                    Code = "INVALID_FORMAT.MISMATCH_INPUT"
+	InvalidFormatThousandsSepsMustBeforeDec                       Code = "INVALID_FORMAT.THOUSANDS_SEPS_MUST_BEFORE_DEC"
+	InvalidFormatUnexpectedToken                                  Code = "INVALID_FORMAT.UNEXPECTED_TOKEN"
+	InvalidFormatWrongNumDigit                                    Code = "INVALID_FORMAT.WRONG_NUM_DIGIT"
+	InvalidFormatWrongNumToken                                    Code = "INVALID_FORMAT.WRONG_NUM_TOKEN"
+	InvalidFractionOfSecond                                       Code = "INVALID_FRACTION_OF_SECOND"
+	InvalidHandleFormat                                           Code = "INVALID_HANDLE.FORMAT"
+	InvalidHandleOperationAbandoned                               Code = "INVALID_HANDLE.OPERATION_ABANDONED"
+	InvalidHandleOperationNotFound                                Code = "INVALID_HANDLE.OPERATION_NOT_FOUND"
+	InvalidHandleSessionChanged                                   Code = "INVALID_HANDLE.SESSION_CHANGED"
+	InvalidHandleSessionClosed                                    Code = "INVALID_HANDLE.SESSION_CLOSED"
+	InvalidHandlerDeclarationInvalidConditionCombination          Code = "INVALID_HANDLER_DECLARATION.INVALID_CONDITION_COMBINATION"
+	InvalidHandlerDeclarationWrongPlaceOfDeclaration              Code = "INVALID_HANDLER_DECLARATION.WRONG_PLACE_OF_DECLARATION"
+	InvalidIdentifier                                             Code = "INVALID_IDENTIFIER"
+	InvalidIndexOfZero                                            Code = "INVALID_INDEX_OF_ZERO"
+	InvalidInlineTableCannotEvaluateExpressionInInlineTable       Code = "INVALID_INLINE_TABLE.CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE"
+	InvalidInlineTableIncompatibleTypesInInlineTable              Code = "INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE"
+	InvalidInlineTableNumColumnsMismatch                          Code = "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH"
+	InvalidIntervalFormatArithmeticException                      Code = "INVALID_INTERVAL_FORMAT.ARITHMETIC_EXCEPTION"
+	InvalidIntervalFormatIntervalParsing                          Code = "INVALID_INTERVAL_FORMAT.INTERVAL_PARSING"
+	InvalidIntervalFormatInvalidFraction                          Code = "INVALID_INTERVAL_FORMAT.INVALID_FRACTION"
+	InvalidIntervalFormatInvalidValue                             Code = "INVALID_INTERVAL_FORMAT.INVALID_VALUE"
+	InvalidIntervalFormatTimezoneIntervalOutOfRange               Code = "INVALID_INTERVAL_FORMAT.TIMEZONE_INTERVAL_OUT_OF_RANGE"
+	InvalidIntervalFormatUnmatchedFormatString                    Code = "INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING"
+	InvalidIntervalFormatUnmatchedFormatStringWithNotice          Code = "INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING_WITH_NOTICE"
+	InvalidIntervalFormatUnsupportedFromToExpression              Code = "INVALID_INTERVAL_FORMAT.UNSUPPORTED_FROM_TO_EXPRESSION"
+	InvalidIntervalWithMicrosecondsAddition                       Code = "INVALID_INTERVAL_WITH_MICROSECONDS_ADDITION"
+	InvalidJSONDataType                                           Code = "INVALID_JSON_DATA_TYPE"
+	InvalidLabelUsageDoesNotExist                                 Code = "INVALID_LABEL_USAGE.DOES_NOT_EXIST"
+	InvalidLabelUsageIterateInCompound                            Code = "INVALID_LABEL_USAGE.ITERATE_IN_COMPOUND"
+	InvalidLambdaFunctionCallDuplicateArgNames                    Code = "INVALID_LAMBDA_FUNCTION_CALL.DUPLICATE_ARG_NAMES"
+	InvalidLambdaFunctionCallNonHigherOrderFunction               Code = "INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION"
+	InvalidLambdaFunctionCallNumArgsMismatch                      Code = "INVALID_LAMBDA_FUNCTION_CALL.NUM_ARGS_MISMATCH"
+	InvalidLateralJoinType                                        Code = "INVALID_LATERAL_JOIN_TYPE"
+	InvalidLimitLikeExpressionDataType                            Code = "INVALID_LIMIT_LIKE_EXPRESSION.DATA_TYPE"
+	InvalidLimitLikeExpressionIsNegative                          Code = "INVALID_LIMIT_LIKE_EXPRESSION.IS_NEGATIVE"
+	InvalidLimitLikeExpressionIsNull                              Code = "INVALID_LIMIT_LIKE_EXPRESSION.IS_NULL"
+	InvalidLimitLikeExpressionIsUnfoldable                        Code = "INVALID_LIMIT_LIKE_EXPRESSION.IS_UNFOLDABLE"
+	InvalidNonDeterministicExpressions                            Code = "INVALID_NON_DETERMINISTIC_EXPRESSIONS"
+	InvalidNumericLiteralRange                                    Code = "INVALID_NUMERIC_LITERAL_RANGE"
 	// An option of a reader or a writer has a value that it does not take.
 	InvalidOption                                             Code = "INVALID_OPTION"
 	InvalidOptionsNonMapFunction                              Code = "INVALID_OPTIONS.NON_MAP_FUNCTION"
@@ -406,6 +427,7 @@ const (
 	InvalidParameterValuePattern                              Code = "INVALID_PARAMETER_VALUE.PATTERN"
 	InvalidParameterValueRegexGroupIndex                      Code = "INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX"
 	InvalidParameterValueStart                                Code = "INVALID_PARAMETER_VALUE.START"
+	InvalidParameterValueTimeUnit                             Code = "INVALID_PARAMETER_VALUE.TIME_UNIT"
 	InvalidParameterValueZeroIndex                            Code = "INVALID_PARAMETER_VALUE.ZERO_INDEX"
 	InvalidPartitionColumnDataType                            Code = "INVALID_PARTITION_COLUMN_DATA_TYPE"
 	InvalidPartitionOperationPartitionManagementIsUnsupported Code = "INVALID_PARTITION_OPERATION.PARTITION_MANAGEMENT_IS_UNSUPPORTED"
@@ -418,20 +440,25 @@ const (
 	InvalidRecursiveReferencePlace   Code = "INVALID_RECURSIVE_REFERENCE.PLACE"
 	InvalidRegexpReplace             Code = "INVALID_REGEXP_REPLACE"
 	// A request breaks the rules of its protocol.
-	InvalidRequest                                          Code = "INVALID_REQUEST"
-	InvalidSchemaNonStringLiteral                           Code = "INVALID_SCHEMA.NON_STRING_LITERAL"
-	InvalidSchemaNonStructType                              Code = "INVALID_SCHEMA.NON_STRUCT_TYPE"
-	InvalidSchemaOrRelationName                             Code = "INVALID_SCHEMA_OR_RELATION_NAME"
-	InvalidSetSyntax                                        Code = "INVALID_SET_SYNTAX"
-	InvalidSQLSyntaxCreateRoutineWithIfNotExistsAndReplace  Code = "INVALID_SQL_SYNTAX.CREATE_ROUTINE_WITH_IF_NOT_EXISTS_AND_REPLACE"
-	InvalidSQLSyntaxEmptyPartitionValue                     Code = "INVALID_SQL_SYNTAX.EMPTY_PARTITION_VALUE"
-	InvalidSQLSyntaxFunctionWithUnsupportedSyntax           Code = "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX"
-	InvalidSQLSyntaxInvalidWindowReference                  Code = "INVALID_SQL_SYNTAX.INVALID_WINDOW_REFERENCE"
-	InvalidSQLSyntaxLateralWithoutSubqueryOrTableValuedFunc Code = "INVALID_SQL_SYNTAX.LATERAL_WITHOUT_SUBQUERY_OR_TABLE_VALUED_FUNC"
-	InvalidSQLSyntaxMultiPartName                           Code = "INVALID_SQL_SYNTAX.MULTI_PART_NAME"
-	InvalidSQLSyntaxRepetitiveWindowDefinition              Code = "INVALID_SQL_SYNTAX.REPETITIVE_WINDOW_DEFINITION"
-	InvalidSQLSyntaxUnresolvedWindowReference               Code = "INVALID_SQL_SYNTAX.UNRESOLVED_WINDOW_REFERENCE"
-	InvalidSQLSyntaxVariableTypeOrDefaultRequired           Code = "INVALID_SQL_SYNTAX.VARIABLE_TYPE_OR_DEFAULT_REQUIRED"
+	InvalidRequest                                             Code = "INVALID_REQUEST"
+	InvalidSchemaNonStringLiteral                              Code = "INVALID_SCHEMA.NON_STRING_LITERAL"
+	InvalidSchemaNonStructType                                 Code = "INVALID_SCHEMA.NON_STRUCT_TYPE"
+	InvalidSchemaOrRelationName                                Code = "INVALID_SCHEMA_OR_RELATION_NAME"
+	InvalidSetSyntax                                           Code = "INVALID_SET_SYNTAX"
+	InvalidSqlstate                                            Code = "INVALID_SQLSTATE"
+	InvalidSQLFunctionDataAccess                               Code = "INVALID_SQL_FUNCTION_DATA_ACCESS"
+	InvalidSQLSyntaxCreateFuncWithColumnConstraints            Code = "INVALID_SQL_SYNTAX.CREATE_FUNC_WITH_COLUMN_CONSTRAINTS"
+	InvalidSQLSyntaxCreateFuncWithGeneratedColumnsAsParameters Code = "INVALID_SQL_SYNTAX.CREATE_FUNC_WITH_GENERATED_COLUMNS_AS_PARAMETERS"
+	InvalidSQLSyntaxCreateRoutineWithIfNotExistsAndReplace     Code = "INVALID_SQL_SYNTAX.CREATE_ROUTINE_WITH_IF_NOT_EXISTS_AND_REPLACE"
+	InvalidSQLSyntaxCreateTempFuncWithDatabase                 Code = "INVALID_SQL_SYNTAX.CREATE_TEMP_FUNC_WITH_DATABASE"
+	InvalidSQLSyntaxEmptyPartitionValue                        Code = "INVALID_SQL_SYNTAX.EMPTY_PARTITION_VALUE"
+	InvalidSQLSyntaxFunctionWithUnsupportedSyntax              Code = "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX"
+	InvalidSQLSyntaxInvalidWindowReference                     Code = "INVALID_SQL_SYNTAX.INVALID_WINDOW_REFERENCE"
+	InvalidSQLSyntaxLateralWithoutSubqueryOrTableValuedFunc    Code = "INVALID_SQL_SYNTAX.LATERAL_WITHOUT_SUBQUERY_OR_TABLE_VALUED_FUNC"
+	InvalidSQLSyntaxMultiPartName                              Code = "INVALID_SQL_SYNTAX.MULTI_PART_NAME"
+	InvalidSQLSyntaxRepetitiveWindowDefinition                 Code = "INVALID_SQL_SYNTAX.REPETITIVE_WINDOW_DEFINITION"
+	InvalidSQLSyntaxUnresolvedWindowReference                  Code = "INVALID_SQL_SYNTAX.UNRESOLVED_WINDOW_REFERENCE"
+	InvalidSQLSyntaxVariableTypeOrDefaultRequired              Code = "INVALID_SQL_SYNTAX.VARIABLE_TYPE_OR_DEFAULT_REQUIRED"
 	// Spark rejects the text too, without a named condition.
 	InvalidStatement                                                     Code = "INVALID_STATEMENT"
 	InvalidStatementForExecuteInto                                       Code = "INVALID_STATEMENT_FOR_EXECUTE_INTO"
@@ -444,6 +471,9 @@ const (
 	InvalidURL                                                           Code = "INVALID_URL"
 	InvalidUsageOfStarOrRegex                                            Code = "INVALID_USAGE_OF_STAR_OR_REGEX"
 	InvalidUtf8String                                                    Code = "INVALID_UTF8_STRING"
+	InvalidVariableDeclarationOnlyAtBeginning                            Code = "INVALID_VARIABLE_DECLARATION.ONLY_AT_BEGINNING"
+	InvalidVariableDeclarationQualifiedLocalVariable                     Code = "INVALID_VARIABLE_DECLARATION.QUALIFIED_LOCAL_VARIABLE"
+	InvalidVariableDeclarationReplaceLocalVariable                       Code = "INVALID_VARIABLE_DECLARATION.REPLACE_LOCAL_VARIABLE"
 	InvalidVariantCast                                                   Code = "INVALID_VARIANT_CAST"
 	InvalidVariantGetPath                                                Code = "INVALID_VARIANT_GET_PATH"
 	InvalidWhereCondition                                                Code = "INVALID_WHERE_CONDITION"
@@ -457,6 +487,9 @@ const (
 	// A job that was checked crashed, lacks a module, or did not end.
 	JobFailed                                    Code = "JOB_FAILED"
 	JoinConditionIsNotBooleanType                Code = "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE"
+	LabelsMismatch                               Code = "LABELS_MISMATCH"
+	LabelOrForVariableAlreadyExists              Code = "LABEL_OR_FOR_VARIABLE_ALREADY_EXISTS"
+	LabelOrForVariableNameForbidden              Code = "LABEL_OR_FOR_VARIABLE_NAME_FORBIDDEN"
 	LateralJoinWithArrowUdtfUnsupported          Code = "LATERAL_JOIN_WITH_ARROW_UDTF_UNSUPPORTED"
 	LocationAlreadyExists                        Code = "LOCATION_ALREADY_EXISTS"
 	MalformedCharacterCoding                     Code = "MALFORMED_CHARACTER_CODING"
@@ -495,16 +528,19 @@ const (
 	NotSupportedCommandForV2Table           Code = "NOT_SUPPORTED_COMMAND_FOR_V2_TABLE"
 	NullableColumnOrField                   Code = "NULLABLE_COLUMN_OR_FIELD"
 	NullMapKey                              Code = "NULL_MAP_KEY"
+	NullQueryStringExecuteImmediate         Code = "NULL_QUERY_STRING_EXECUTE_IMMEDIATE"
 	NumericOutOfSupportedRange              Code = "NUMERIC_OUT_OF_SUPPORTED_RANGE"
 	NumericValueOutOfRangeWithoutSuggestion Code = "NUMERIC_VALUE_OUT_OF_RANGE.WITHOUT_SUGGESTION"
 	NumericValueOutOfRangeWithSuggestion    Code = "NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION"
 	NumColumnsMismatch                      Code = "NUM_COLUMNS_MISMATCH"
+	NumTableValueAliasesMismatch            Code = "NUM_TABLE_VALUE_ALIASES_MISMATCH"
 	OperationCanceled                       Code = "OPERATION_CANCELED"
 	OrderByPosOutOfRange                    Code = "ORDER_BY_POS_OUT_OF_RANGE"
 	ParquetTypeIllegal                      Code = "PARQUET_TYPE_ILLEGAL"
 	ParseEmptyStatement                     Code = "PARSE_EMPTY_STATEMENT"
 	ParseModeUnsupported                    Code = "PARSE_MODE_UNSUPPORTED"
 	ParseSyntaxError                        Code = "PARSE_SYNTAX_ERROR"
+	PartitionsAlreadyExist                  Code = "PARTITIONS_ALREADY_EXIST"
 	PartitionsNotFound                      Code = "PARTITIONS_NOT_FOUND"
 	PathAlreadyExists                       Code = "PATH_ALREADY_EXISTS"
 	PathNotFound                            Code = "PATH_NOT_FOUND"
@@ -536,8 +572,10 @@ const (
 	SchemaNotEmpty                                                                      Code = "SCHEMA_NOT_EMPTY"
 	SchemaNotFound                                                                      Code = "SCHEMA_NOT_FOUND"
 	SecondFunctionArgumentNotInteger                                                    Code = "SECOND_FUNCTION_ARGUMENT_NOT_INTEGER"
+	ShowColumnsWithConflictNamespace                                                    Code = "SHOW_COLUMNS_WITH_CONFLICT_NAMESPACE"
 	SortByWithoutBucketing                                                              Code = "SORT_BY_WITHOUT_BUCKETING"
 	SQLConfNotFound                                                                     Code = "SQL_CONF_NOT_FOUND"
+	SQLScriptInExecuteImmediate                                                         Code = "SQL_SCRIPT_IN_EXECUTE_IMMEDIATE"
 	StarGroupByPos                                                                      Code = "STAR_GROUP_BY_POS"
 	SumOfLimitAndOffsetExceedsMaxInt                                                    Code = "SUM_OF_LIMIT_AND_OFFSET_EXCEEDS_MAX_INT"
 	TableOrViewAlreadyExists                                                            Code = "TABLE_OR_VIEW_ALREADY_EXISTS"
@@ -553,6 +591,7 @@ const (
 	UnableToInferSchema                                                                 Code = "UNABLE_TO_INFER_SCHEMA"
 	UnboundSQLParameter                                                                 Code = "UNBOUND_SQL_PARAMETER"
 	UnclosedBracketedComment                                                            Code = "UNCLOSED_BRACKETED_COMMENT"
+	UnexpectedInputType                                                                 Code = "UNEXPECTED_INPUT_TYPE"
 	UnexpectedPositionalArgument                                                        Code = "UNEXPECTED_POSITIONAL_ARGUMENT"
 	UnionNotSupportedInRecursiveCte                                                     Code = "UNION_NOT_SUPPORTED_IN_RECURSIVE_CTE"
 	UnpivotRequiresValueColumns                                                         Code = "UNPIVOT_REQUIRES_VALUE_COLUMNS"
@@ -579,8 +618,10 @@ const (
 	UnsupportedFeatureAesMode                                                           Code = "UNSUPPORTED_FEATURE.AES_MODE"
 	UnsupportedFeatureAesModeAad                                                        Code = "UNSUPPORTED_FEATURE.AES_MODE_AAD"
 	UnsupportedFeatureAesModeIv                                                         Code = "UNSUPPORTED_FEATURE.AES_MODE_IV"
+	UnsupportedFeatureAnalyzeUnsupportedColumnType                                      Code = "UNSUPPORTED_FEATURE.ANALYZE_UNSUPPORTED_COLUMN_TYPE"
 	UnsupportedFeatureAnalyzeView                                                       Code = "UNSUPPORTED_FEATURE.ANALYZE_VIEW"
 	UnsupportedFeatureCombinationQueryResultClauses                                     Code = "UNSUPPORTED_FEATURE.COMBINATION_QUERY_RESULT_CLAUSES"
+	UnsupportedFeatureContinueExceptionHandler                                          Code = "UNSUPPORTED_FEATURE.CONTINUE_EXCEPTION_HANDLER"
 	UnsupportedFeatureDropDatabase                                                      Code = "UNSUPPORTED_FEATURE.DROP_DATABASE"
 	UnsupportedFeatureLateralColumnAliasInAggregateFunc                                 Code = "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC"
 	UnsupportedFeatureLateralColumnAliasInAggregateWithWindowAndHaving                  Code = "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_WITH_WINDOW_AND_HAVING"
@@ -590,16 +631,21 @@ const (
 	UnsupportedFeaturePipeOperatorAggregateUnsupportedCase                              Code = "UNSUPPORTED_FEATURE.PIPE_OPERATOR_AGGREGATE_UNSUPPORTED_CASE"
 	UnsupportedFeatureQueryOnlyCorruptRecordColumn                                      Code = "UNSUPPORTED_FEATURE.QUERY_ONLY_CORRUPT_RECORD_COLUMN"
 	UnsupportedFeatureReplaceNestedColumn                                               Code = "UNSUPPORTED_FEATURE.REPLACE_NESTED_COLUMN"
+	UnsupportedFeatureSchemaLevelCollations                                             Code = "UNSUPPORTED_FEATURE.SCHEMA_LEVEL_COLLATIONS"
 	UnsupportedFeatureSetOperationOnMapType                                             Code = "UNSUPPORTED_FEATURE.SET_OPERATION_ON_MAP_TYPE"
 	UnsupportedFeatureSetTableProperty                                                  Code = "UNSUPPORTED_FEATURE.SET_TABLE_PROPERTY"
 	UnsupportedFeatureSetVariableUsingSet                                               Code = "UNSUPPORTED_FEATURE.SET_VARIABLE_USING_SET"
+	UnsupportedFeatureSQLScriptingDropTemporaryVariable                                 Code = "UNSUPPORTED_FEATURE.SQL_SCRIPTING_DROP_TEMPORARY_VARIABLE"
 	UnsupportedFeatureTableOperation                                                    Code = "UNSUPPORTED_FEATURE.TABLE_OPERATION"
+	UnsupportedFeatureTemporaryViewWithSchemaBindingMode                                Code = "UNSUPPORTED_FEATURE.TEMPORARY_VIEW_WITH_SCHEMA_BINDING_MODE"
 	UnsupportedFeatureTimeTravel                                                        Code = "UNSUPPORTED_FEATURE.TIME_TRAVEL"
 	UnsupportedGeneratorNestedInExpressions                                             Code = "UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS"
 	UnsupportedGeneratorNotGenerator                                                    Code = "UNSUPPORTED_GENERATOR.NOT_GENERATOR"
 	UnsupportedGeneratorOutsideSelect                                                   Code = "UNSUPPORTED_GENERATOR.OUTSIDE_SELECT"
 	UnsupportedGroupingExpression                                                       Code = "UNSUPPORTED_GROUPING_EXPRESSION"
 	UnsupportedOverwriteTable                                                           Code = "UNSUPPORTED_OVERWRITE.TABLE"
+	UnsupportedShowCreateTableOnDataSourceTableWithAsSerde                              Code = "UNSUPPORTED_SHOW_CREATE_TABLE.ON_DATA_SOURCE_TABLE_WITH_AS_SERDE"
+	UnsupportedSQLUDFUsage                                                              Code = "UNSUPPORTED_SQL_UDF_USAGE"
 	UnsupportedSubqueryExpressionCategoryAccessingOuterQueryColumnIsNotAllowed          Code = "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.ACCESSING_OUTER_QUERY_COLUMN_IS_NOT_ALLOWED"
 	UnsupportedSubqueryExpressionCategoryAggregateFunctionMixedOuterLocalReferences     Code = "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES"
 	UnsupportedSubqueryExpressionCategoryCorrelatedReference                            Code = "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE"
@@ -613,8 +659,13 @@ const (
 	UnsupportedTimePrecision                                                            Code = "UNSUPPORTED_TIME_PRECISION"
 	UnsupportedTimeType                                                                 Code = "UNSUPPORTED_TIME_TYPE"
 	UnsupportedTypedLiteral                                                             Code = "UNSUPPORTED_TYPED_LITERAL"
+	UserDefinedFunctionsCannotContainComplexFunctions                                   Code = "USER_DEFINED_FUNCTIONS.CANNOT_CONTAIN_COMPLEX_FUNCTIONS"
+	UserDefinedFunctionsNotAValidDefaultExpression                                      Code = "USER_DEFINED_FUNCTIONS.NOT_A_VALID_DEFAULT_EXPRESSION"
 	UserDefinedFunctionsNotAValidDefaultParameterPosition                               Code = "USER_DEFINED_FUNCTIONS.NOT_A_VALID_DEFAULT_PARAMETER_POSITION"
 	UserDefinedFunctionsNotNullOnFunctionParameters                                     Code = "USER_DEFINED_FUNCTIONS.NOT_NULL_ON_FUNCTION_PARAMETERS"
+	UserDefinedFunctionsReturnColumnCountMismatch                                       Code = "USER_DEFINED_FUNCTIONS.RETURN_COLUMN_COUNT_MISMATCH"
+	UserDefinedFunctionsSQLTableUDFBodyMustBeAQuery                                     Code = "USER_DEFINED_FUNCTIONS.SQL_TABLE_UDF_BODY_MUST_BE_A_QUERY"
+	UserDefinedFunctionsSQLTableUDFMissingColumnNames                                   Code = "USER_DEFINED_FUNCTIONS.SQL_TABLE_UDF_MISSING_COLUMN_NAMES"
 	UserRaisedException                                                                 Code = "USER_RAISED_EXCEPTION"
 	VariableAlreadyExists                                                               Code = "VARIABLE_ALREADY_EXISTS"
 	VariableNotFound                                                                    Code = "VARIABLE_NOT_FOUND"
@@ -626,6 +677,641 @@ const (
 	WrongCommandForObjectType                                  Code = "WRONG_COMMAND_FOR_OBJECT_TYPE"
 	WrongNumArgsWithoutSuggestion                              Code = "WRONG_NUM_ARGS.WITHOUT_SUGGESTION"
 )
+
+var codes = []Code{
+	"AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION",
+	"ALL_PARAMETERS_MUST_BE_NAMED",
+	"ALL_PARTITION_COLUMNS_NOT_ALLOWED",
+	"AMBIGUOUS_COLUMN_REFERENCE",
+	"AMBIGUOUS_FILE",
+	"AMBIGUOUS_LATERAL_COLUMN_ALIAS",
+	"AMBIGUOUS_REFERENCE",
+	"AMBIGUOUS_REFERENCE_TO_FIELDS",
+	"ARITHMETIC_OVERFLOW",
+	"ARTIFACT_ALREADY_EXISTS",
+	"ASSIGNMENT_ARITY_MISMATCH",
+	"BACKEND_FAILED",
+	"BINARY_ARITHMETIC_OVERFLOW",
+	"CANNOT_ALTER_PARTITION_COLUMN",
+	"CANNOT_DECODE_URL",
+	"CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE",
+	"CANNOT_MERGE_SCHEMAS",
+	"CANNOT_MODIFY_STATIC_CONFIG",
+	"CANNOT_PARSE_INTERVAL",
+	"CANNOT_PARSE_TIME",
+	"CANNOT_PARSE_TIMESTAMP",
+	"CANNOT_RESOLVE_DATAFRAME_COLUMN",
+	"CANNOT_RESOLVE_STAR_EXPAND",
+	"CANNOT_UP_CAST_DATATYPE",
+	"CAST_INVALID_INPUT",
+	"CAST_OVERFLOW",
+	"CAST_OVERFLOW_IN_TABLE_INSERT",
+	"CATALOG_NOT_FOUND",
+	"CODEC_NOT_AVAILABLE.WITH_AVAILABLE_CODECS_SUGGESTION",
+	"COLLATION_INVALID_NAME",
+	"COLLATION_MISMATCH.EXPLICIT",
+	"COLLECTION_SIZE_LIMIT_EXCEEDED.PARAMETER",
+	"COLUMN_ALIASES_NOT_ALLOWED",
+	"COLUMN_ALREADY_EXISTS",
+	"COLUMN_NOT_DEFINED_IN_TABLE",
+	"COLUMN_NOT_FOUND",
+	"COMPARATOR_RETURNS_NULL",
+	"CONFIG_KEY_UNUSED",
+	"CONFLICTING_DIRECTORY_STRUCTURES",
+	"CONFLICTING_PARTITION_COLUMN_NAMES",
+	"CONVERSION_INVALID_INPUT",
+	"CREATE_PERMANENT_VIEW_WITHOUT_ALIAS",
+	"CREATE_TABLE_COLUMN_DESCRIPTOR_DUPLICATE",
+	"CREATE_VIEW_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS",
+	"CREATE_VIEW_COLUMN_ARITY_MISMATCH.TOO_MANY_DATA_COLUMNS",
+	"CYCLIC_FUNCTION_REFERENCE",
+	"DATATYPE_MISMATCH.ARRAY_FUNCTION_DIFF_TYPES",
+	"DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES",
+	"DATATYPE_MISMATCH.BINARY_OP_WRONG_TYPE",
+	"DATATYPE_MISMATCH.CANNOT_DROP_ALL_FIELDS",
+	"DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION",
+	"DATATYPE_MISMATCH.CAST_WITH_CONF_SUGGESTION",
+	"DATATYPE_MISMATCH.CAST_WITH_FUNC_SUGGESTION",
+	"DATATYPE_MISMATCH.CREATE_NAMED_STRUCT_WITHOUT_FOLDABLE_STRING",
+	"DATATYPE_MISMATCH.DATA_DIFF_TYPES",
+	"DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN",
+	"DATATYPE_MISMATCH.HASH_MAP_TYPE",
+	"DATATYPE_MISMATCH.HASH_VARIANT_TYPE",
+	"DATATYPE_MISMATCH.INPUT_SIZE_NOT_ONE",
+	"DATATYPE_MISMATCH.INVALID_ARG_VALUE",
+	"DATATYPE_MISMATCH.INVALID_JSON_MAP_KEY_TYPE",
+	"DATATYPE_MISMATCH.INVALID_JSON_SCHEMA",
+	"DATATYPE_MISMATCH.INVALID_MAP_KEY_TYPE",
+	"DATATYPE_MISMATCH.INVALID_ORDERING_TYPE",
+	"DATATYPE_MISMATCH.INVALID_XML_MAP_KEY_TYPE",
+	"DATATYPE_MISMATCH.IN_SUBQUERY_DATA_TYPE_MISMATCH",
+	"DATATYPE_MISMATCH.IN_SUBQUERY_LENGTH_MISMATCH",
+	"DATATYPE_MISMATCH.MAP_FUNCTION_DIFF_TYPES",
+	"DATATYPE_MISMATCH.NON_FOLDABLE_INPUT",
+	"DATATYPE_MISMATCH.NON_STRING_TYPE",
+	"DATATYPE_MISMATCH.NULL_TYPE",
+	"DATATYPE_MISMATCH.PARAMETER_CONSTRAINT_VIOLATION",
+	"DATATYPE_MISMATCH.RANGE_FRAME_INVALID_TYPE",
+	"DATATYPE_MISMATCH.RANGE_FRAME_MULTI_ORDER",
+	"DATATYPE_MISMATCH.RANGE_FRAME_WITHOUT_ORDER",
+	"DATATYPE_MISMATCH.SEQUENCE_WRONG_INPUT_TYPES",
+	"DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_DIFF_TYPES",
+	"DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_INVALID_BOUND",
+	"DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE",
+	"DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_WRONG_COMPARISON",
+	"DATATYPE_MISMATCH.STACK_COLUMN_DIFF_TYPES",
+	"DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE",
+	"DATATYPE_MISMATCH.UNEXPECTED_NULL",
+	"DATATYPE_MISMATCH.UNSUPPORTED_INPUT_TYPE",
+	"DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE",
+	"DATATYPE_MISSING_SIZE",
+	"DATA_SOURCE_NOT_FOUND",
+	"DATETIME_FIELD_OUT_OF_BOUNDS.WITHOUT_SUGGESTION",
+	"DATETIME_FIELD_OUT_OF_BOUNDS.WITH_SUGGESTION",
+	"DATETIME_OVERFLOW",
+	"DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION",
+	"DELTA_ADD_CONSTRAINTS",
+	"DELTA_AGGREGATE_IN_GENERATED_COLUMN",
+	"DELTA_AGGREGATION_NOT_SUPPORTED",
+	"DELTA_ALTER_TABLE_CLUSTER_BY_ON_PARTITIONED_TABLE_NOT_ALLOWED",
+	"DELTA_ALTER_TABLE_SET_CLUSTERING_TABLE_FEATURE_NOT_ALLOWED",
+	"DELTA_BLOCK_COLUMN_MAPPING_AND_CDC_OPERATION",
+	"DELTA_CANNOT_MODIFY_APPEND_ONLY",
+	"DELTA_CANNOT_MODIFY_TABLE_PROPERTY",
+	"DELTA_CANNOT_RESTORE_TABLE_VERSION",
+	"DELTA_CANNOT_RESTORE_TIMESTAMP_EARLIER",
+	"DELTA_CANNOT_RESTORE_TIMESTAMP_GREATER",
+	"DELTA_CANNOT_WRITE_EMPTY_SCHEMA.STRUCT_ALL_VOID_FIELDS",
+	"DELTA_CANNOT_WRITE_EMPTY_SCHEMA.TABLE_ALL_VOID_COLUMNS",
+	"DELTA_CAST_OVERFLOW_IN_TABLE_WRITE",
+	"DELTA_CDC_READ_NULL_RANGE_BOUNDARY",
+	"DELTA_CDC_START_VERSION_AFTER_LATEST",
+	"DELTA_CHANGE_DATA_FEED_INCOMPATIBLE_DATA_SCHEMA",
+	"DELTA_CHANGE_DATA_FEED_INCOMPATIBLE_SCHEMA_CHANGE",
+	"DELTA_CLONE_UNSUPPORTED_SOURCE",
+	"DELTA_CLUSTERING_COLUMNS_DATATYPE_NOT_SUPPORTED",
+	"DELTA_CLUSTERING_COLUMNS_MISMATCH",
+	"DELTA_CLUSTERING_REPLACE_TABLE_WITH_PARTITIONED_TABLE",
+	"DELTA_CLUSTERING_WITH_PARTITION_PREDICATE",
+	"DELTA_CLUSTERING_WITH_ZORDER_BY",
+	"DELTA_CLUSTER_BY_INVALID_NUM_COLUMNS",
+	"DELTA_COLUMN_DATA_SKIPPING_NOT_SUPPORTED_PARTITIONED_COLUMN",
+	"DELTA_COLUMN_NOT_FOUND_IN_SCHEMA",
+	"DELTA_COMPLEX_TYPE_COLUMN_CONTAINS_NULL_TYPE",
+	"DELTA_CONCURRENT_APPEND.WITHOUT_HINT",
+	"DELTA_CONCURRENT_DELETE_DELETE.WITHOUT_HINT",
+	"DELTA_CONCURRENT_DELETE_READ.WITHOUT_HINT",
+	"DELTA_CONCURRENT_TRANSACTION",
+	"DELTA_CONFLICT_SET_COLUMN",
+	"DELTA_CONSTRAINT_ALREADY_EXISTS",
+	"DELTA_CONSTRAINT_DATA_TYPE_MISMATCH",
+	"DELTA_CONSTRAINT_DEPENDENT_COLUMN_CHANGE",
+	"DELTA_CONSTRAINT_DOES_NOT_EXIST",
+	"DELTA_CONVERT_NON_PARQUET_TABLE",
+	"DELTA_CREATE_EXTERNAL_TABLE_WITHOUT_TXN_LOG",
+	"DELTA_CREATE_TABLE_MISSING_TABLE_NAME_OR_LOCATION",
+	"DELTA_CREATE_TABLE_SCHEME_MISMATCH",
+	"DELTA_CREATE_TABLE_WITH_DIFFERENT_CLUSTERING",
+	"DELTA_CREATE_TABLE_WITH_DIFFERENT_PARTITIONING",
+	"DELTA_CREATE_TABLE_WITH_DIFFERENT_PROPERTY",
+	"DELTA_CREATE_TABLE_WITH_NON_EMPTY_LOCATION",
+	"DELTA_DATA_CHANGE_FALSE",
+	"DELTA_DELETION_VECTOR_CHECKSUM_MISMATCH",
+	"DELTA_DROP_COLUMN_ON_SINGLE_FIELD_SCHEMA",
+	"DELTA_DUPLICATE_COLUMNS_FOUND.CLUSTER_BY",
+	"DELTA_DUPLICATE_COLUMNS_FOUND.DATA",
+	"DELTA_DUPLICATE_COLUMNS_ON_INSERT",
+	"DELTA_EMPTY_DATA",
+	"DELTA_EXCEED_CHAR_VARCHAR_LIMIT",
+	"DELTA_FAILED_RECOGNIZE_PREDICATE",
+	"DELTA_FAILED_TO_MERGE_FIELDS",
+	"DELTA_FEATURES_REQUIRE_MANUAL_ENABLEMENT",
+	"DELTA_GENERATED_COLUMNS_DATA_TYPE_MISMATCH",
+	"DELTA_GENERATED_COLUMNS_DEPENDENT_COLUMN_CHANGE",
+	"DELTA_GENERATED_COLUMNS_EXPR_TYPE_MISMATCH",
+	"DELTA_IDENTITY_COLUMNS_ALTER_COLUMN_NOT_SUPPORTED",
+	"DELTA_IDENTITY_COLUMNS_EXPLICIT_INSERT_NOT_SUPPORTED",
+	"DELTA_IDENTITY_COLUMNS_ILLEGAL_STEP",
+	"DELTA_IDENTITY_COLUMNS_PARTITION_NOT_SUPPORTED",
+	"DELTA_IDENTITY_COLUMNS_UNSUPPORTED_DATA_TYPE",
+	"DELTA_IDENTITY_COLUMNS_UPDATE_NOT_SUPPORTED",
+	"DELTA_ILLEGAL_OPTION",
+	"DELTA_INSERT_COLUMN_ARITY_MISMATCH",
+	"DELTA_INSERT_COLUMN_MISMATCH",
+	"DELTA_INVALID_CDC_RANGE",
+	"DELTA_INVALID_CHARACTERS_IN_COLUMN_NAMES",
+	"DELTA_INVALID_GENERATED_COLUMN_REFERENCES",
+	"DELTA_INVALID_IDEMPOTENT_WRITES_OPTIONS",
+	"DELTA_LOG_FILE_NOT_FOUND",
+	"DELTA_MERGE_MISSING_WHEN",
+	"DELTA_MERGE_UNRESOLVED_EXPRESSION",
+	"DELTA_METADATA_CHANGED",
+	"DELTA_METADATA_MISMATCH",
+	"DELTA_MISSING_CHANGE_DATA",
+	"DELTA_MISSING_DELTA_TABLE",
+	"DELTA_MISSING_NOT_NULL_COLUMN_VALUE",
+	"DELTA_MULTIPLE_CDC_BOUNDARY",
+	"DELTA_MULTIPLE_SOURCE_ROW_MATCHING_TARGET_ROW_IN_MERGE",
+	"DELTA_NESTED_NOT_NULL_CONSTRAINT",
+	"DELTA_NEW_CHECK_CONSTRAINT_VIOLATION",
+	"DELTA_NON_BOOLEAN_CHECK_CONSTRAINT",
+	"DELTA_NON_DETERMINISTIC_EXPRESSION_IN_GENERATED_COLUMN",
+	"DELTA_NON_DETERMINISTIC_FUNCTION_NOT_SUPPORTED",
+	"DELTA_NON_LAST_MATCHED_CLAUSE_OMIT_CONDITION",
+	"DELTA_NON_LAST_NOT_MATCHED_BY_SOURCE_CLAUSE_OMIT_CONDITION",
+	"DELTA_NON_LAST_NOT_MATCHED_CLAUSE_OMIT_CONDITION",
+	"DELTA_NON_PARTITION_COLUMN_ABSENT",
+	"DELTA_NON_PARTITION_COLUMN_REFERENCE",
+	"DELTA_NOT_NULL_CONSTRAINT_VIOLATED",
+	"DELTA_NO_START_FOR_CDC_READ",
+	"DELTA_ONLY_OPERATION",
+	"DELTA_OPERATION_NOT_ALLOWED",
+	"DELTA_OPTIMIZE_FULL_NOT_SUPPORTED",
+	"DELTA_OVERWRITE_SCHEMA_WITH_DYNAMIC_PARTITION_OVERWRITE",
+	"DELTA_PARTITION_COLUMN_NOT_FOUND",
+	"DELTA_PATH_EXISTS",
+	"DELTA_PROTOCOL_CHANGED",
+	"DELTA_READ_TABLE_WITHOUT_COLUMNS",
+	"DELTA_REPLACE_WHERE_MISMATCH",
+	"DELTA_REPLACE_WHERE_WITH_DYNAMIC_PARTITION_OVERWRITE",
+	"DELTA_REPLACE_WHERE_WITH_FILTER_DATA_CHANGE_UNSET",
+	"DELTA_SCHEMA_NOT_PROVIDED",
+	"DELTA_STATE_RECOVER_ERROR",
+	"DELTA_TABLE_ALREADY_CONTAINS_CDC_COLUMNS",
+	"DELTA_TABLE_ALREADY_EXISTS",
+	"DELTA_TABLE_NOT_FOUND",
+	"DELTA_TABLE_ONLY_OPERATION",
+	"DELTA_TIMESTAMP_EARLIER_THAN_COMMIT_RETENTION",
+	"DELTA_TIMESTAMP_GREATER_THAN_COMMIT",
+	"DELTA_TIMESTAMP_INVALID",
+	"DELTA_TIME_TRAVEL_INVALID_BEGIN_VALUE",
+	"DELTA_TRUNCATED_TRANSACTION_LOG",
+	"DELTA_TRUNCATE_TABLE_PARTITION_NOT_SUPPORTED",
+	"DELTA_UNEXPECTED_NUM_PARTITION_COLUMNS_FROM_FILE_NAME",
+	"DELTA_UNEXPECTED_PARTITION_COLUMN_FROM_FILE_NAME",
+	"DELTA_UNKNOWN_CONFIGURATION",
+	"DELTA_UNSUPPORTED_ALTER_TABLE_CHANGE_COL_OP",
+	"DELTA_UNSUPPORTED_COLUMN_MAPPING_MODE_CHANGE",
+	"DELTA_UNSUPPORTED_DATA_TYPES",
+	"DELTA_UNSUPPORTED_DROP_CLUSTERING_COLUMN",
+	"DELTA_UNSUPPORTED_DROP_COLUMN",
+	"DELTA_UNSUPPORTED_DROP_PARTITION_COLUMN",
+	"DELTA_UNSUPPORTED_EXPRESSION_CHECK_CONSTRAINT",
+	"DELTA_UNSUPPORTED_EXPRESSION_GENERATED_COLUMN",
+	"DELTA_UNSUPPORTED_NESTED_FIELD_IN_OPERATION",
+	"DELTA_UNSUPPORTED_NESTED_FIELD_IN_UPDATE",
+	"DELTA_UNSUPPORTED_NON_EMPTY_CLONE",
+	"DELTA_UNSUPPORTED_RENAME_COLUMN",
+	"DELTA_UNSUPPORTED_SUBQUERY",
+	"DELTA_UNSUPPORTED_SUBQUERY_IN_PARTITION_PREDICATES",
+	"DELTA_UNSUPPORTED_TIME_TRAVEL_VIEWS",
+	"DELTA_UPDATE_SCHEMA_MISMATCH_EXPRESSION",
+	"DELTA_VACUUM_RETENTION_PERIOD_NEGATIVE",
+	"DELTA_VACUUM_RETENTION_PERIOD_TOO_SHORT",
+	"DELTA_VERSIONS_NOT_CONTIGUOUS",
+	"DELTA_VERSION_INVALID",
+	"DELTA_VERSION_NOT_FOUND",
+	"DELTA_VIOLATE_CONSTRAINT_WITH_VALUES",
+	"DELTA_ZORDERING_COLUMN_DOES_NOT_EXIST",
+	"DELTA_ZORDERING_ON_COLUMN_WITHOUT_STATS",
+	"DELTA_ZORDERING_ON_PARTITION_COLUMN",
+	"DISTINCT_WINDOW_FUNCTION_UNSUPPORTED",
+	"DIVIDE_BY_ZERO",
+	"DRY_RUN_GUESS",
+	"DRY_RUN_RESULT",
+	"DUPLICATED_CTE_NAMES",
+	"DUPLICATED_MAP_KEY",
+	"DUPLICATE_ASSIGNMENTS",
+	"DUPLICATE_CLAUSES",
+	"DUPLICATE_CONDITION_IN_SCOPE",
+	"DUPLICATE_EXCEPTION_HANDLER.CONDITION",
+	"DUPLICATE_KEY",
+	"DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT.BOTH_POSITIONAL_AND_NAMED",
+	"DUPLICATE_ROUTINE_PARAMETER_NAMES",
+	"DUPLICATE_ROUTINE_RETURNS_COLUMNS",
+	"DUPLICATE_VARIABLE_NAME_INSIDE_DECLARE",
+	"EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE",
+	"END_LABEL_WITHOUT_BEGIN_LABEL",
+	"EXCEED_LIMIT_LENGTH",
+	"EXCEPT_OVERLAPPING_COLUMNS",
+	"EXEC_IMMEDIATE_DUPLICATE_ARGUMENT_ALIASES",
+	"EXPECT_PERMANENT_VIEW_NOT_TEMP",
+	"EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE",
+	"EXPECT_TABLE_NOT_VIEW.USE_ALTER_VIEW",
+	"EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE",
+	"EXPECT_VIEW_NOT_TABLE.USE_ALTER_TABLE",
+	"EXPRESSION_TYPE_IS_NOT_ORDERABLE",
+	"FAILED_FUNCTION_CALL",
+	"FAILED_READ_FILE.CANNOT_READ_FILE_FOOTER",
+	"FAILED_READ_FILE.FILE_NOT_EXIST",
+	"FAILED_READ_FILE.NO_HINT",
+	"FAILED_READ_FILE.PARQUET_COLUMN_DATA_TYPE_MISMATCH",
+	"FEATURE_NOT_ENABLED",
+	"FIELD_ALREADY_EXISTS",
+	"FIELD_NOT_FOUND",
+	"FORBIDDEN_OPERATION",
+	"GROUPING_COLUMN_MISMATCH",
+	"GROUPING_ID_COLUMN_MISMATCH",
+	"GROUP_BY_AGGREGATE",
+	"GROUP_BY_POS_AGGREGATE",
+	"GROUP_BY_POS_OUT_OF_RANGE",
+	"IDENTIFIER_TOO_MANY_NAME_PARTS",
+	"IDENTITY_COLUMNS_ILLEGAL_STEP",
+	"ILLEGAL_DAY_OF_WEEK",
+	"INCOMPATIBLE_COLUMN_TYPE",
+	"INCOMPATIBLE_DATA_FOR_TABLE.AMBIGUOUS_COLUMN_NAME",
+	"INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST",
+	"INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_COLUMNS",
+	"INCOMPATIBLE_JOIN_TYPES",
+	"INCOMPATIBLE_VIEW_SCHEMA_CHANGE",
+	"INCOMPLETE_TYPE_DEFINITION.ARRAY",
+	"INCOMPLETE_TYPE_DEFINITION.MAP",
+	"INCOMPLETE_TYPE_DEFINITION.STRUCT",
+	"INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION",
+	"INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_WEEK_BASED_PATTERN",
+	"INCONSISTENT_BEHAVIOR_CROSS_VERSION.READ_ANCIENT_DATETIME",
+	"INCORRECT_NUMBER_OF_ARGUMENTS",
+	"INCQL_LIMIT",
+	"INCQL_UNCOVERED",
+	"INCQL_UNKNOWN",
+	"INCQL_UNSUPPORTED",
+	"INDETERMINATE_COLLATION_IN_EXPRESSION",
+	"INSERT_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS",
+	"INSERT_COLUMN_ARITY_MISMATCH.TOO_MANY_DATA_COLUMNS",
+	"INTERNAL_ERROR",
+	"INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION",
+	"INTERVAL_ARITHMETIC_OVERFLOW.WITH_SUGGESTION",
+	"INTERVAL_DIVIDED_BY_ZERO",
+	"INVALID_AGGREGATE_FILTER.CONTAINS_AGGREGATE",
+	"INVALID_AGGREGATE_FILTER.CONTAINS_WINDOW_FUNCTION",
+	"INVALID_AGGREGATE_FILTER.NON_DETERMINISTIC",
+	"INVALID_AGGREGATE_FILTER.NOT_BOOLEAN",
+	"INVALID_ARGUMENT",
+	"INVALID_ARRAY_INDEX",
+	"INVALID_ARRAY_INDEX_IN_ELEMENT_AT",
+	"INVALID_ATTRIBUTE_NAME_SYNTAX",
+	"INVALID_BITMAP_POSITION",
+	"INVALID_BOOLEAN_STATEMENT",
+	"INVALID_BUCKET_COUNT",
+	"INVALID_CLONE_SESSION_REQUEST.TARGET_SESSION_ID_ALREADY_EXISTS",
+	"INVALID_CLONE_SESSION_REQUEST.TARGET_SESSION_ID_FORMAT",
+	"INVALID_COLUMN_OR_FIELD_DATA_TYPE",
+	"INVALID_CONF_VALUE.OUT_OF_RANGE_OF_OPTIONS",
+	"INVALID_CONF_VALUE.REQUIREMENT",
+	"INVALID_CONF_VALUE.TIME_ZONE",
+	"INVALID_CONF_VALUE.TYPE_MISMATCH",
+	"INVALID_CORRUPT_RECORD_TYPE",
+	"INVALID_CURSOR.POSITION_NOT_AVAILABLE",
+	"INVALID_CURSOR.POSITION_NOT_FOUND",
+	"INVALID_DATETIME_PATTERN.WITH_SUGGESTION",
+	"INVALID_DEFAULT_VALUE.DATA_TYPE",
+	"INVALID_DEFAULT_VALUE.SUBQUERY_EXPRESSION",
+	"INVALID_DEFAULT_VALUE.UNRESOLVED_EXPRESSION",
+	"INVALID_ERROR_CONDITION_DECLARATION.NOT_AT_START_OF_COMPOUND_STATEMENT",
+	"INVALID_ESC",
+	"INVALID_EXPR_TYPE_FOR_QUERY_EXECUTE_IMMEDIATE",
+	"INVALID_EXTRACT_BASE_FIELD_TYPE",
+	"INVALID_EXTRACT_FIELD",
+	"INVALID_EXTRACT_FIELD_TYPE",
+	"INVALID_FIELD_NAME",
+	"INVALID_FORMAT.CONT_THOUSANDS_SEPS",
+	"INVALID_FORMAT.CUR_MUST_BEFORE_DIGIT",
+	"INVALID_FORMAT.EMPTY",
+	"INVALID_FORMAT.ESC_AT_THE_END",
+	"INVALID_FORMAT.ESC_IN_THE_MIDDLE",
+	"INVALID_FORMAT.MISMATCH_INPUT",
+	"INVALID_FORMAT.THOUSANDS_SEPS_MUST_BEFORE_DEC",
+	"INVALID_FORMAT.UNEXPECTED_TOKEN",
+	"INVALID_FORMAT.WRONG_NUM_DIGIT",
+	"INVALID_FORMAT.WRONG_NUM_TOKEN",
+	"INVALID_FRACTION_OF_SECOND",
+	"INVALID_HANDLE.FORMAT",
+	"INVALID_HANDLE.OPERATION_ABANDONED",
+	"INVALID_HANDLE.OPERATION_NOT_FOUND",
+	"INVALID_HANDLE.SESSION_CHANGED",
+	"INVALID_HANDLE.SESSION_CLOSED",
+	"INVALID_HANDLER_DECLARATION.INVALID_CONDITION_COMBINATION",
+	"INVALID_HANDLER_DECLARATION.WRONG_PLACE_OF_DECLARATION",
+	"INVALID_IDENTIFIER",
+	"INVALID_INDEX_OF_ZERO",
+	"INVALID_INLINE_TABLE.CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE",
+	"INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE",
+	"INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH",
+	"INVALID_INTERVAL_FORMAT.ARITHMETIC_EXCEPTION",
+	"INVALID_INTERVAL_FORMAT.INTERVAL_PARSING",
+	"INVALID_INTERVAL_FORMAT.INVALID_FRACTION",
+	"INVALID_INTERVAL_FORMAT.INVALID_VALUE",
+	"INVALID_INTERVAL_FORMAT.TIMEZONE_INTERVAL_OUT_OF_RANGE",
+	"INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING",
+	"INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING_WITH_NOTICE",
+	"INVALID_INTERVAL_FORMAT.UNSUPPORTED_FROM_TO_EXPRESSION",
+	"INVALID_INTERVAL_WITH_MICROSECONDS_ADDITION",
+	"INVALID_JSON_DATA_TYPE",
+	"INVALID_LABEL_USAGE.DOES_NOT_EXIST",
+	"INVALID_LABEL_USAGE.ITERATE_IN_COMPOUND",
+	"INVALID_LAMBDA_FUNCTION_CALL.DUPLICATE_ARG_NAMES",
+	"INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION",
+	"INVALID_LAMBDA_FUNCTION_CALL.NUM_ARGS_MISMATCH",
+	"INVALID_LATERAL_JOIN_TYPE",
+	"INVALID_LIMIT_LIKE_EXPRESSION.DATA_TYPE",
+	"INVALID_LIMIT_LIKE_EXPRESSION.IS_NEGATIVE",
+	"INVALID_LIMIT_LIKE_EXPRESSION.IS_NULL",
+	"INVALID_LIMIT_LIKE_EXPRESSION.IS_UNFOLDABLE",
+	"INVALID_NON_DETERMINISTIC_EXPRESSIONS",
+	"INVALID_NUMERIC_LITERAL_RANGE",
+	"INVALID_OPTION",
+	"INVALID_OPTIONS.NON_MAP_FUNCTION",
+	"INVALID_OPTIONS.NON_STRING_TYPE",
+	"INVALID_PARAMETER_VALUE.AES_CRYPTO_ERROR",
+	"INVALID_PARAMETER_VALUE.AES_IV_LENGTH",
+	"INVALID_PARAMETER_VALUE.AES_KEY_LENGTH",
+	"INVALID_PARAMETER_VALUE.BINARY_FORMAT",
+	"INVALID_PARAMETER_VALUE.BIT_POSITION_RANGE",
+	"INVALID_PARAMETER_VALUE.BOOLEAN",
+	"INVALID_PARAMETER_VALUE.CHARSET",
+	"INVALID_PARAMETER_VALUE.DATETIME_UNIT",
+	"INVALID_PARAMETER_VALUE.LENGTH",
+	"INVALID_PARAMETER_VALUE.PATTERN",
+	"INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX",
+	"INVALID_PARAMETER_VALUE.START",
+	"INVALID_PARAMETER_VALUE.TIME_UNIT",
+	"INVALID_PARAMETER_VALUE.ZERO_INDEX",
+	"INVALID_PARTITION_COLUMN_DATA_TYPE",
+	"INVALID_PARTITION_OPERATION.PARTITION_MANAGEMENT_IS_UNSUPPORTED",
+	"INVALID_PARTITION_OPERATION.PARTITION_SCHEMA_IS_EMPTY",
+	"INVALID_PARTITION_VALUE",
+	"INVALID_QUERY",
+	"INVALID_QUERY_MIXED_QUERY_PARAMETERS",
+	"INVALID_RECURSIVE_CTE",
+	"INVALID_RECURSIVE_REFERENCE.PLACE",
+	"INVALID_REGEXP_REPLACE",
+	"INVALID_REQUEST",
+	"INVALID_SCHEMA.NON_STRING_LITERAL",
+	"INVALID_SCHEMA.NON_STRUCT_TYPE",
+	"INVALID_SCHEMA_OR_RELATION_NAME",
+	"INVALID_SET_SYNTAX",
+	"INVALID_SQLSTATE",
+	"INVALID_SQL_FUNCTION_DATA_ACCESS",
+	"INVALID_SQL_SYNTAX.CREATE_FUNC_WITH_COLUMN_CONSTRAINTS",
+	"INVALID_SQL_SYNTAX.CREATE_FUNC_WITH_GENERATED_COLUMNS_AS_PARAMETERS",
+	"INVALID_SQL_SYNTAX.CREATE_ROUTINE_WITH_IF_NOT_EXISTS_AND_REPLACE",
+	"INVALID_SQL_SYNTAX.CREATE_TEMP_FUNC_WITH_DATABASE",
+	"INVALID_SQL_SYNTAX.EMPTY_PARTITION_VALUE",
+	"INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX",
+	"INVALID_SQL_SYNTAX.INVALID_WINDOW_REFERENCE",
+	"INVALID_SQL_SYNTAX.LATERAL_WITHOUT_SUBQUERY_OR_TABLE_VALUED_FUNC",
+	"INVALID_SQL_SYNTAX.MULTI_PART_NAME",
+	"INVALID_SQL_SYNTAX.REPETITIVE_WINDOW_DEFINITION",
+	"INVALID_SQL_SYNTAX.UNRESOLVED_WINDOW_REFERENCE",
+	"INVALID_SQL_SYNTAX.VARIABLE_TYPE_OR_DEFAULT_REQUIRED",
+	"INVALID_STATEMENT",
+	"INVALID_STATEMENT_FOR_EXECUTE_INTO",
+	"INVALID_SUBQUERY_EXPRESSION.SCALAR_SUBQUERY_RETURN_MORE_THAN_ONE_OUTPUT_COLUMN",
+	"INVALID_TEMP_OBJ_REFERENCE",
+	"INVALID_TIMEZONE",
+	"INVALID_TIME_TRAVEL_SPEC",
+	"INVALID_TIME_TRAVEL_TIMESTAMP_EXPR.INPUT",
+	"INVALID_TYPED_LITERAL",
+	"INVALID_URL",
+	"INVALID_USAGE_OF_STAR_OR_REGEX",
+	"INVALID_UTF8_STRING",
+	"INVALID_VARIABLE_DECLARATION.ONLY_AT_BEGINNING",
+	"INVALID_VARIABLE_DECLARATION.QUALIFIED_LOCAL_VARIABLE",
+	"INVALID_VARIABLE_DECLARATION.REPLACE_LOCAL_VARIABLE",
+	"INVALID_VARIANT_CAST",
+	"INVALID_VARIANT_GET_PATH",
+	"INVALID_WHERE_CONDITION",
+	"INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC",
+	"INVALID_WITHIN_GROUP_EXPRESSION.DISTINCT_UNSUPPORTED",
+	"INVALID_WITHIN_GROUP_EXPRESSION.MISMATCH_WITH_DISTINCT_INPUT",
+	"INVALID_WITHIN_GROUP_EXPRESSION.WITHIN_GROUP_MISSING",
+	"INVALID_WITHIN_GROUP_EXPRESSION.WRONG_NUM_ORDERINGS",
+	"JOB_CYCLE",
+	"JOB_FAILED",
+	"JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE",
+	"LABELS_MISMATCH",
+	"LABEL_OR_FOR_VARIABLE_ALREADY_EXISTS",
+	"LABEL_OR_FOR_VARIABLE_NAME_FORBIDDEN",
+	"LATERAL_JOIN_WITH_ARROW_UDTF_UNSUPPORTED",
+	"LOCATION_ALREADY_EXISTS",
+	"MALFORMED_CHARACTER_CODING",
+	"MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION",
+	"MALFORMED_VARIANT",
+	"MERGE_WITHOUT_WHEN",
+	"MISSING_AGGREGATION",
+	"MISSING_GROUP_BY",
+	"MISSING_WINDOW_SPECIFICATION",
+	"MULTIPLE_QUERY_RESULT_CLAUSES_WITH_PIPE_OPERATORS",
+	"MULTI_ALIAS_WITHOUT_GENERATOR",
+	"NAMED_PARAMETERS_NOT_SUPPORTED",
+	"NEGATIVE_SCALE_DISALLOWED",
+	"NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION",
+	"NESTED_AGGREGATE_FUNCTION",
+	"NESTED_EXECUTE_IMMEDIATE",
+	"NON_FOLDABLE_ARGUMENT",
+	"NON_LAST_MATCHED_CLAUSE_OMIT_CONDITION",
+	"NON_LAST_NOT_MATCHED_BY_SOURCE_CLAUSE_OMIT_CONDITION",
+	"NON_LAST_NOT_MATCHED_BY_TARGET_CLAUSE_OMIT_CONDITION",
+	"NON_LITERAL_PIVOT_VALUES",
+	"NON_PARTITION_COLUMN",
+	"NOT_ALLOWED_IN_FROM.LATERAL_WITH_PIVOT",
+	"NOT_ALLOWED_IN_FROM.LATERAL_WITH_UNPIVOT",
+	"NOT_A_CONSTANT_STRING.NOT_CONSTANT",
+	"NOT_A_CONSTANT_STRING.NULL",
+	"NOT_A_CONSTANT_STRING.WRONG_TYPE",
+	"NOT_A_PARTITIONED_TABLE",
+	"NOT_A_SCALAR_FUNCTION",
+	"NOT_A_TABLE_FUNCTION",
+	"NOT_CHECKED",
+	"NOT_NULL_CONSTRAINT_VIOLATION.ARRAY_ELEMENT",
+	"NOT_NULL_CONSTRAINT_VIOLATION.MAP_VALUE",
+	"NOT_SUPPORTED_CHANGE_COLUMN",
+	"NOT_SUPPORTED_COMMAND_FOR_V2_TABLE",
+	"NULLABLE_COLUMN_OR_FIELD",
+	"NULL_MAP_KEY",
+	"NULL_QUERY_STRING_EXECUTE_IMMEDIATE",
+	"NUMERIC_OUT_OF_SUPPORTED_RANGE",
+	"NUMERIC_VALUE_OUT_OF_RANGE.WITHOUT_SUGGESTION",
+	"NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION",
+	"NUM_COLUMNS_MISMATCH",
+	"NUM_TABLE_VALUE_ALIASES_MISMATCH",
+	"OPERATION_CANCELED",
+	"ORDER_BY_POS_OUT_OF_RANGE",
+	"PARQUET_TYPE_ILLEGAL",
+	"PARSE_EMPTY_STATEMENT",
+	"PARSE_MODE_UNSUPPORTED",
+	"PARSE_SYNTAX_ERROR",
+	"PARTITIONS_ALREADY_EXIST",
+	"PARTITIONS_NOT_FOUND",
+	"PATH_ALREADY_EXISTS",
+	"PATH_NOT_FOUND",
+	"PATH_OUTSIDE_ROOT",
+	"PIPE_OPERATOR_AGGREGATE_EXPRESSION_CONTAINS_NO_AGGREGATE_FUNCTION",
+	"PIPE_OPERATOR_CONTAINS_AGGREGATE_FUNCTION",
+	"PIVOT_VALUE_DATA_TYPE_MISMATCH",
+	"POLICY_UNMATCHED",
+	"POLICY_VIOLATION",
+	"PYTHON_EXCEPTION",
+	"RECURSION_LEVEL_LIMIT_EXCEEDED",
+	"RECURSION_ROW_LIMIT_EXCEEDED",
+	"RECURSIVE_VIEW",
+	"REMAINDER_BY_ZERO",
+	"REQUIRED_PARAMETER_NOT_FOUND",
+	"RESERVED_CDC_COLUMNS_ON_WRITE",
+	"ROUTINE_ALREADY_EXISTS",
+	"ROUTINE_NOT_FOUND",
+	"ROW_MODEL_MISMATCH",
+	"ROW_SUBQUERY_TOO_MANY_ROWS",
+	"SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION",
+	"SCALAR_SUBQUERY_TOO_MANY_ROWS",
+	"SCHEMA_ALREADY_EXISTS",
+	"SCHEMA_NOT_EMPTY",
+	"SCHEMA_NOT_FOUND",
+	"SECOND_FUNCTION_ARGUMENT_NOT_INTEGER",
+	"SHOW_COLUMNS_WITH_CONFLICT_NAMESPACE",
+	"SORT_BY_WITHOUT_BUCKETING",
+	"SQL_CONF_NOT_FOUND",
+	"SQL_SCRIPT_IN_EXECUTE_IMMEDIATE",
+	"STAR_GROUP_BY_POS",
+	"SUM_OF_LIMIT_AND_OFFSET_EXCEEDS_MAX_INT",
+	"TABLE_OR_VIEW_ALREADY_EXISTS",
+	"TABLE_OR_VIEW_NOT_FOUND",
+	"TASK_WRITE_FAILED",
+	"TEMP_TABLE_OR_VIEW_ALREADY_EXISTS",
+	"TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS",
+	"TRAILING_COMMA_IN_SELECT",
+	"TRANSPOSE_EXCEED_ROW_LIMIT",
+	"TRANSPOSE_INVALID_INDEX_COLUMN",
+	"TRANSPOSE_NO_LEAST_COMMON_TYPE",
+	"UDTF_ALIAS_NUMBER_MISMATCH",
+	"UNABLE_TO_INFER_SCHEMA",
+	"UNBOUND_SQL_PARAMETER",
+	"UNCLOSED_BRACKETED_COMMENT",
+	"UNEXPECTED_INPUT_TYPE",
+	"UNEXPECTED_POSITIONAL_ARGUMENT",
+	"UNION_NOT_SUPPORTED_IN_RECURSIVE_CTE",
+	"UNPIVOT_REQUIRES_VALUE_COLUMNS",
+	"UNPIVOT_VALUE_DATA_TYPE_MISMATCH",
+	"UNPIVOT_VALUE_SIZE_MISMATCH",
+	"UNRECOGNIZED_PARAMETER_NAME",
+	"UNRECOGNIZED_STATISTIC",
+	"UNRESOLVABLE_TABLE_VALUED_FUNCTION",
+	"UNRESOLVED_ALL_IN_GROUP_BY",
+	"UNRESOLVED_COLUMN.WITHOUT_SUGGESTION",
+	"UNRESOLVED_COLUMN.WITH_SUGGESTION",
+	"UNRESOLVED_COLUMN_AMONG_FIELD_NAMES",
+	"UNRESOLVED_FIELD.WITH_SUGGESTION",
+	"UNRESOLVED_ROUTINE",
+	"UNRESOLVED_USING_COLUMN_FOR_JOIN",
+	"UNRESOLVED_VARIABLE",
+	"UNSUPPORTED_ARROWTYPE",
+	"UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING",
+	"UNSUPPORTED_DATATYPE",
+	"UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE",
+	"UNSUPPORTED_EXPR_FOR_OPERATOR",
+	"UNSUPPORTED_EXPR_FOR_PARAMETER",
+	"UNSUPPORTED_EXPR_FOR_WINDOW",
+	"UNSUPPORTED_FEATURE.AES_MODE",
+	"UNSUPPORTED_FEATURE.AES_MODE_AAD",
+	"UNSUPPORTED_FEATURE.AES_MODE_IV",
+	"UNSUPPORTED_FEATURE.ANALYZE_UNSUPPORTED_COLUMN_TYPE",
+	"UNSUPPORTED_FEATURE.ANALYZE_VIEW",
+	"UNSUPPORTED_FEATURE.COMBINATION_QUERY_RESULT_CLAUSES",
+	"UNSUPPORTED_FEATURE.CONTINUE_EXCEPTION_HANDLER",
+	"UNSUPPORTED_FEATURE.DROP_DATABASE",
+	"UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC",
+	"UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_WITH_WINDOW_AND_HAVING",
+	"UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_GROUP_BY",
+	"UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_WINDOW",
+	"UNSUPPORTED_FEATURE.LATERAL_JOIN_USING",
+	"UNSUPPORTED_FEATURE.PIPE_OPERATOR_AGGREGATE_UNSUPPORTED_CASE",
+	"UNSUPPORTED_FEATURE.QUERY_ONLY_CORRUPT_RECORD_COLUMN",
+	"UNSUPPORTED_FEATURE.REPLACE_NESTED_COLUMN",
+	"UNSUPPORTED_FEATURE.SCHEMA_LEVEL_COLLATIONS",
+	"UNSUPPORTED_FEATURE.SET_OPERATION_ON_MAP_TYPE",
+	"UNSUPPORTED_FEATURE.SET_TABLE_PROPERTY",
+	"UNSUPPORTED_FEATURE.SET_VARIABLE_USING_SET",
+	"UNSUPPORTED_FEATURE.SQL_SCRIPTING_DROP_TEMPORARY_VARIABLE",
+	"UNSUPPORTED_FEATURE.TABLE_OPERATION",
+	"UNSUPPORTED_FEATURE.TEMPORARY_VIEW_WITH_SCHEMA_BINDING_MODE",
+	"UNSUPPORTED_FEATURE.TIME_TRAVEL",
+	"UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS",
+	"UNSUPPORTED_GENERATOR.NOT_GENERATOR",
+	"UNSUPPORTED_GENERATOR.OUTSIDE_SELECT",
+	"UNSUPPORTED_GROUPING_EXPRESSION",
+	"UNSUPPORTED_OVERWRITE.TABLE",
+	"UNSUPPORTED_SHOW_CREATE_TABLE.ON_DATA_SOURCE_TABLE_WITH_AS_SERDE",
+	"UNSUPPORTED_SQL_UDF_USAGE",
+	"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.ACCESSING_OUTER_QUERY_COLUMN_IS_NOT_ALLOWED",
+	"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES",
+	"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE",
+	"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.MUST_AGGREGATE_CORRELATED_SCALAR_SUBQUERY",
+	"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.NON_DETERMINISTIC_LATERAL_SUBQUERIES",
+	"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.SCALAR_SUBQUERY_IN_VALUES",
+	"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_EXPRESSION_IN_JOIN_CONDITION",
+	"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_REFERENCE_DATA_TYPE",
+	"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_SCALAR_SUBQUERY",
+	"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_IN_EXISTS_SUBQUERY",
+	"UNSUPPORTED_TIME_PRECISION",
+	"UNSUPPORTED_TIME_TYPE",
+	"UNSUPPORTED_TYPED_LITERAL",
+	"USER_DEFINED_FUNCTIONS.CANNOT_CONTAIN_COMPLEX_FUNCTIONS",
+	"USER_DEFINED_FUNCTIONS.NOT_A_VALID_DEFAULT_EXPRESSION",
+	"USER_DEFINED_FUNCTIONS.NOT_A_VALID_DEFAULT_PARAMETER_POSITION",
+	"USER_DEFINED_FUNCTIONS.NOT_NULL_ON_FUNCTION_PARAMETERS",
+	"USER_DEFINED_FUNCTIONS.RETURN_COLUMN_COUNT_MISMATCH",
+	"USER_DEFINED_FUNCTIONS.SQL_TABLE_UDF_BODY_MUST_BE_A_QUERY",
+	"USER_DEFINED_FUNCTIONS.SQL_TABLE_UDF_MISSING_COLUMN_NAMES",
+	"USER_RAISED_EXCEPTION",
+	"VARIABLE_ALREADY_EXISTS",
+	"VARIABLE_NOT_FOUND",
+	"WAREHOUSE_FAILED",
+	"WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE",
+	"WRONG_COLUMN_DEFAULTS_FOR_DELTA_ALTER_TABLE_ADD_COLUMN_NOT_SUPPORTED",
+	"WRONG_COLUMN_DEFAULTS_FOR_DELTA_FEATURE_NOT_ENABLED",
+	"WRONG_COMMAND_FOR_OBJECT_TYPE",
+	"WRONG_NUM_ARGS.WITHOUT_SUGGESTION",
+}
 
 func (c Code) facts() (Class, string) {
 	switch c {
@@ -655,6 +1341,8 @@ func (c Code) facts() (Class, string) {
 		return ClassGeneral, "58000"
 	case BinaryArithmeticOverflow:
 		return ClassArithmetic, "22003"
+	case CannotAlterPartitionColumn:
+		return ClassAnalysis, "428FR"
 	case CannotDecodeURL:
 		return ClassIllegalArgument, "22546"
 	case CannotMergeIncompatibleDataType:
@@ -665,6 +1353,8 @@ func (c Code) facts() (Class, string) {
 		return ClassAnalysis, "46110"
 	case CannotParseInterval:
 		return ClassAnalysis, "22006"
+	case CannotParseTime:
+		return ClassRuntime, "22010"
 	case CannotParseTimestamp:
 		return ClassDateTime, "22007"
 	case CannotResolveDataframeColumn:
@@ -683,6 +1373,10 @@ func (c Code) facts() (Class, string) {
 		return ClassGeneral, "42P08"
 	case CodecNotAvailableWithAvailableCodecsSuggestion:
 		return ClassIllegalArgument, "56038"
+	case CollationInvalidName:
+		return ClassParse, "42704"
+	case CollationMismatchExplicit:
+		return ClassAnalysis, "42P21"
 	case CollectionSizeLimitExceededParameter:
 		return ClassRuntime, "54000"
 	case ColumnAliasesNotAllowed:
@@ -711,6 +1405,8 @@ func (c Code) facts() (Class, string) {
 		return ClassAnalysis, "21S01"
 	case CreateViewColumnArityMismatchTooManyDataColumns:
 		return ClassAnalysis, "21S01"
+	case CyclicFunctionReference:
+		return ClassAnalysis, "42887"
 	case DatatypeMismatchArrayFunctionDiffTypes:
 		return ClassAnalysis, "42K09"
 	case DatatypeMismatchBinaryOpDiffTypes:
@@ -793,6 +1489,8 @@ func (c Code) facts() (Class, string) {
 		return ClassParse, "42K01"
 	case DataSourceNotFound:
 		return ClassGeneral, "42K02"
+	case DatetimeFieldOutOfBoundsWithoutSuggestion:
+		return ClassRuntime, "22023"
 	case DatetimeFieldOutOfBoundsWithSuggestion:
 		return ClassDateTime, "22023"
 	case DatetimeOverflow:
@@ -1105,14 +1803,24 @@ func (c Code) facts() (Class, string) {
 		return ClassAnalysis, "42701"
 	case DuplicateClauses:
 		return ClassParse, "42614"
+	case DuplicateConditionInScope:
+		return ClassAnalysis, "42734"
+	case DuplicateExceptionHandlerCondition:
+		return ClassAnalysis, "42734"
 	case DuplicateKey:
 		return ClassParse, "23505"
 	case DuplicateRoutineParameterAssignmentBothPositionalAndNamed:
 		return ClassAnalysis, "4274K"
 	case DuplicateRoutineParameterNames:
 		return ClassAnalysis, "42734"
+	case DuplicateRoutineReturnsColumns:
+		return ClassAnalysis, "42711"
+	case DuplicateVariableNameInsideDeclare:
+		return ClassAnalysis, "42734"
 	case EmptySchemaNotSupportedForDatasource:
 		return ClassAnalysis, "0A000"
+	case EndLabelWithoutBeginLabel:
+		return ClassAnalysis, "42K0L"
 	case ExceedLimitLength:
 		return ClassRuntime, "54006"
 	case ExceptOverlappingColumns:
@@ -1124,6 +1832,8 @@ func (c Code) facts() (Class, string) {
 	case ExpectTableNotViewNoAlternative:
 		return ClassAnalysis, "42809"
 	case ExpectTableNotViewUseAlterView:
+		return ClassAnalysis, "42809"
+	case ExpectViewNotTableNoAlternative:
 		return ClassAnalysis, "42809"
 	case ExpectViewNotTableUseAlterTable:
 		return ClassAnalysis, "42809"
@@ -1139,10 +1849,14 @@ func (c Code) facts() (Class, string) {
 		return ClassGeneral, "KD001"
 	case FailedReadFileParquetColumnDataTypeMismatch:
 		return ClassGeneral, "KD001"
+	case FeatureNotEnabled:
+		return ClassAnalysis, "56038"
 	case FieldAlreadyExists:
 		return ClassAnalysis, "42710"
 	case FieldNotFound:
 		return ClassAnalysis, "42704"
+	case ForbiddenOperation:
+		return ClassAnalysis, "42809"
 	case GroupingColumnMismatch:
 		return ClassAnalysis, "42803"
 	case GroupingIDColumnMismatch:
@@ -1193,6 +1907,8 @@ func (c Code) facts() (Class, string) {
 		return ClassUnsupportedOperation, "0A000"
 	case IncqlUnsupported:
 		return ClassUnsupportedOperation, "0A000"
+	case IndeterminateCollationInExpression:
+		return ClassAnalysis, "42P22"
 	case InsertColumnArityMismatchNotEnoughDataColumns:
 		return ClassAnalysis, "21S01"
 	case InsertColumnArityMismatchTooManyDataColumns:
@@ -1223,6 +1939,8 @@ func (c Code) facts() (Class, string) {
 		return ClassAnalysis, "42601"
 	case InvalidBitmapPosition:
 		return ClassIndex, "22003"
+	case InvalidBooleanStatement:
+		return ClassAnalysis, "22546"
 	case InvalidBucketCount:
 		return ClassAnalysis, "22003"
 	case InvalidCloneSessionRequestTargetSessionIDAlreadyExists:
@@ -1253,6 +1971,8 @@ func (c Code) facts() (Class, string) {
 		return ClassAnalysis, "42623"
 	case InvalidDefaultValueUnresolvedExpression:
 		return ClassAnalysis, "42623"
+	case InvalidErrorConditionDeclarationNotAtStartOfCompoundStatement:
+		return ClassAnalysis, "42K0R"
 	case InvalidEsc:
 		return ClassParse, "42604"
 	case InvalidExprTypeForQueryExecuteImmediate:
@@ -1297,6 +2017,10 @@ func (c Code) facts() (Class, string) {
 		return ClassGeneral, "HY000"
 	case InvalidHandleSessionClosed:
 		return ClassGeneral, "HY000"
+	case InvalidHandlerDeclarationInvalidConditionCombination:
+		return ClassAnalysis, "42K0Q"
+	case InvalidHandlerDeclarationWrongPlaceOfDeclaration:
+		return ClassAnalysis, "42K0Q"
 	case InvalidIdentifier:
 		return ClassParse, "42602"
 	case InvalidIndexOfZero:
@@ -1327,6 +2051,10 @@ func (c Code) facts() (Class, string) {
 		return ClassIllegalArgument, "22006"
 	case InvalidJSONDataType:
 		return ClassIllegalArgument, "2203G"
+	case InvalidLabelUsageDoesNotExist:
+		return ClassAnalysis, "42K0L"
+	case InvalidLabelUsageIterateInCompound:
+		return ClassAnalysis, "42K0L"
 	case InvalidLambdaFunctionCallDuplicateArgNames:
 		return ClassAnalysis, "42K0D"
 	case InvalidLambdaFunctionCallNonHigherOrderFunction:
@@ -1377,6 +2105,8 @@ func (c Code) facts() (Class, string) {
 		return ClassRuntime, "22023"
 	case InvalidParameterValueStart:
 		return ClassRuntime, "22023"
+	case InvalidParameterValueTimeUnit:
+		return ClassRuntime, "22023"
 	case InvalidParameterValueZeroIndex:
 		return ClassAnalysis, "22023"
 	case InvalidPartitionColumnDataType:
@@ -1407,7 +2137,17 @@ func (c Code) facts() (Class, string) {
 		return ClassAnalysis, "42602"
 	case InvalidSetSyntax:
 		return ClassParse, "42000"
+	case InvalidSqlstate:
+		return ClassAnalysis, "428B3"
+	case InvalidSQLFunctionDataAccess:
+		return ClassAnalysis, "42K0E"
+	case InvalidSQLSyntaxCreateFuncWithColumnConstraints:
+		return ClassParse, "42000"
+	case InvalidSQLSyntaxCreateFuncWithGeneratedColumnsAsParameters:
+		return ClassParse, "42000"
 	case InvalidSQLSyntaxCreateRoutineWithIfNotExistsAndReplace:
+		return ClassParse, "42000"
+	case InvalidSQLSyntaxCreateTempFuncWithDatabase:
 		return ClassParse, "42000"
 	case InvalidSQLSyntaxEmptyPartitionValue:
 		return ClassParse, "42000"
@@ -1447,6 +2187,12 @@ func (c Code) facts() (Class, string) {
 		return ClassAnalysis, "42000"
 	case InvalidUtf8String:
 		return ClassIllegalArgument, "22029"
+	case InvalidVariableDeclarationOnlyAtBeginning:
+		return ClassAnalysis, "42K0M"
+	case InvalidVariableDeclarationQualifiedLocalVariable:
+		return ClassAnalysis, "42K0M"
+	case InvalidVariableDeclarationReplaceLocalVariable:
+		return ClassAnalysis, "42K0M"
 	case InvalidVariantCast:
 		return ClassRuntime, "22023"
 	case InvalidVariantGetPath:
@@ -1469,6 +2215,12 @@ func (c Code) facts() (Class, string) {
 		return ClassGeneral, "38000"
 	case JoinConditionIsNotBooleanType:
 		return ClassAnalysis, "42K0E"
+	case LabelsMismatch:
+		return ClassAnalysis, "42K0L"
+	case LabelOrForVariableAlreadyExists:
+		return ClassAnalysis, "42K0L"
+	case LabelOrForVariableNameForbidden:
+		return ClassAnalysis, "42K0L"
 	case LateralJoinWithArrowUdtfUnsupported:
 		return ClassAnalysis, "0A000"
 	case LocationAlreadyExists:
@@ -1543,6 +2295,8 @@ func (c Code) facts() (Class, string) {
 		return ClassAnalysis, "42000"
 	case NullMapKey:
 		return ClassRuntime, "2200E"
+	case NullQueryStringExecuteImmediate:
+		return ClassAnalysis, "22004"
 	case NumericOutOfSupportedRange:
 		return ClassArithmetic, "22003"
 	case NumericValueOutOfRangeWithoutSuggestion:
@@ -1550,6 +2304,8 @@ func (c Code) facts() (Class, string) {
 	case NumericValueOutOfRangeWithSuggestion:
 		return ClassArithmetic, "22003"
 	case NumColumnsMismatch:
+		return ClassAnalysis, "42826"
+	case NumTableValueAliasesMismatch:
 		return ClassAnalysis, "42826"
 	case OperationCanceled:
 		return ClassGeneral, "HY008"
@@ -1563,6 +2319,8 @@ func (c Code) facts() (Class, string) {
 		return ClassAnalysis, "42601"
 	case ParseSyntaxError:
 		return ClassParse, "42601"
+	case PartitionsAlreadyExist:
+		return ClassAnalysis, "428FT"
 	case PartitionsNotFound:
 		return ClassAnalysis, "428FT"
 	case PathAlreadyExists:
@@ -1615,10 +2373,14 @@ func (c Code) facts() (Class, string) {
 		return ClassAnalysis, "42704"
 	case SecondFunctionArgumentNotInteger:
 		return ClassAnalysis, "22023"
+	case ShowColumnsWithConflictNamespace:
+		return ClassParse, "42K05"
 	case SortByWithoutBucketing:
 		return ClassAnalysis, "42601"
 	case SQLConfNotFound:
 		return ClassNoSuchElement, "42K0I"
+	case SQLScriptInExecuteImmediate:
+		return ClassAnalysis, "07501"
 	case StarGroupByPos:
 		return ClassAnalysis, "0A000"
 	case SumOfLimitAndOffsetExceedsMaxInt:
@@ -1649,6 +2411,8 @@ func (c Code) facts() (Class, string) {
 		return ClassAnalysis, "42P02"
 	case UnclosedBracketedComment:
 		return ClassParse, "42601"
+	case UnexpectedInputType:
+		return ClassAnalysis, "42K09"
 	case UnexpectedPositionalArgument:
 		return ClassAnalysis, "4274K"
 	case UnionNotSupportedInRecursiveCte:
@@ -1701,10 +2465,14 @@ func (c Code) facts() (Class, string) {
 		return ClassRuntime, "0A000"
 	case UnsupportedFeatureAesModeIv:
 		return ClassRuntime, "0A000"
+	case UnsupportedFeatureAnalyzeUnsupportedColumnType:
+		return ClassAnalysis, "0A000"
 	case UnsupportedFeatureAnalyzeView:
 		return ClassAnalysis, "0A000"
 	case UnsupportedFeatureCombinationQueryResultClauses:
 		return ClassParse, "0A000"
+	case UnsupportedFeatureContinueExceptionHandler:
+		return ClassAnalysis, "0A000"
 	case UnsupportedFeatureDropDatabase:
 		return ClassAnalysis, "0A000"
 	case UnsupportedFeatureLateralColumnAliasInAggregateFunc:
@@ -1723,14 +2491,20 @@ func (c Code) facts() (Class, string) {
 		return ClassAnalysis, "0A000"
 	case UnsupportedFeatureReplaceNestedColumn:
 		return ClassAnalysis, "0A000"
+	case UnsupportedFeatureSchemaLevelCollations:
+		return ClassParse, "0A000"
 	case UnsupportedFeatureSetOperationOnMapType:
 		return ClassAnalysis, "0A000"
 	case UnsupportedFeatureSetTableProperty:
 		return ClassParse, "0A000"
 	case UnsupportedFeatureSetVariableUsingSet:
 		return ClassAnalysis, "0A000"
+	case UnsupportedFeatureSQLScriptingDropTemporaryVariable:
+		return ClassAnalysis, "0A000"
 	case UnsupportedFeatureTableOperation:
 		return ClassAnalysis, "0A000"
+	case UnsupportedFeatureTemporaryViewWithSchemaBindingMode:
+		return ClassParse, "0A000"
 	case UnsupportedFeatureTimeTravel:
 		return ClassAnalysis, "0A000"
 	case UnsupportedGeneratorNestedInExpressions:
@@ -1743,6 +2517,10 @@ func (c Code) facts() (Class, string) {
 		return ClassAnalysis, "42K0E"
 	case UnsupportedOverwriteTable:
 		return ClassAnalysis, "42902"
+	case UnsupportedShowCreateTableOnDataSourceTableWithAsSerde:
+		return ClassAnalysis, "0A000"
+	case UnsupportedSQLUDFUsage:
+		return ClassAnalysis, "0A000"
 	case UnsupportedSubqueryExpressionCategoryAccessingOuterQueryColumnIsNotAllowed:
 		return ClassAnalysis, "0A000"
 	case UnsupportedSubqueryExpressionCategoryAggregateFunctionMixedOuterLocalReferences:
@@ -1769,9 +2547,19 @@ func (c Code) facts() (Class, string) {
 		return ClassAnalysis, "0A000"
 	case UnsupportedTypedLiteral:
 		return ClassParse, "0A000"
+	case UserDefinedFunctionsCannotContainComplexFunctions:
+		return ClassAnalysis, "42601"
+	case UserDefinedFunctionsNotAValidDefaultExpression:
+		return ClassAnalysis, "42601"
 	case UserDefinedFunctionsNotAValidDefaultParameterPosition:
 		return ClassAnalysis, "42601"
 	case UserDefinedFunctionsNotNullOnFunctionParameters:
+		return ClassAnalysis, "42601"
+	case UserDefinedFunctionsReturnColumnCountMismatch:
+		return ClassAnalysis, "42601"
+	case UserDefinedFunctionsSQLTableUDFBodyMustBeAQuery:
+		return ClassParse, "42601"
+	case UserDefinedFunctionsSQLTableUDFMissingColumnNames:
 		return ClassAnalysis, "42601"
 	case UserRaisedException:
 		return ClassRuntime, "P0001"

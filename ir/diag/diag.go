@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -136,4 +137,11 @@ func Contain(work string, action func() error) (err error) {
 	}()
 	defer Catch(&err)
 	return action()
+}
+
+// IsCondition reports whether a name is a code, or the part of one before the dot.
+func IsCondition(name string) bool {
+	return slices.ContainsFunc(codes, func(code Code) bool {
+		return string(code) == name || strings.HasPrefix(string(code), name+".")
+	})
 }

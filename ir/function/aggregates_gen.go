@@ -9,7 +9,7 @@ import (
 
 var familyAggregates = []*Function{
 	{Name: "count", Kind: Aggregate, Signatures: []*Signature{
-		{Params: []Param{{Name: "values", Type: &Pattern{Class: ClassAny}, Variadic: true}}, Result: &Pattern{Type: types.Long}, Null: "never", Flags: Modeless | Obscures, Lowerings: []Lowering{{Target: "duckdb", Rule: "count"}}},
+		{Params: []Param{{Name: "values", Type: &Pattern{Class: ClassAny}, Variadic: true}}, Result: &Pattern{Type: types.Long}, Null: "never", Flags: Modeless | Obscures, Expansions: []Expansion{{Mode: "collated", Rule: "onKeys"}}, Lowerings: []Lowering{{Target: "duckdb", Rule: "count"}}},
 	}},
 	{Name: "count_if", Kind: Aggregate, Signatures: []*Signature{
 		{Params: []Param{{Name: "condition", Type: &Pattern{Type: types.Boolean}}}, Result: &Pattern{Type: types.Long}, Null: "never", Flags: Obscures, Lowerings: []Lowering{{Target: "duckdb", Template: "@count({condition} WHERE {condition})"}}},
@@ -35,22 +35,22 @@ var familyAggregates = []*Function{
 		{Params: []Param{{Name: "x", Type: &Pattern{Class: ClassAny}}}, Result: &Pattern{Class: ClassAny}, Null: "always", Flags: Try, Expansions: []Expansion{{Body: &Term{Call: "avg", Args: []*Term{&Term{Name: "x"}}}}}},
 	}},
 	{Name: "min", Kind: Aggregate, Signatures: []*Signature{
-		{Params: []Param{{Name: "x", Type: &Pattern{Variable: "T", Class: ClassOrderable}}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "always", Kernel: "leastItem", Flags: Modeless, Lowerings: []Lowering{{Target: "duckdb", Rule: "minOrMax"}}},
+		{Params: []Param{{Name: "x", Type: &Pattern{Variable: "T", Class: ClassOrderable}}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "always", Kernel: "leastItem", Flags: Modeless, Expansions: []Expansion{{Mode: "collated", Body: &Term{Call: "min_by", Args: []*Term{&Term{Call: "uncollated", Args: []*Term{&Term{Name: "x"}}}, &Term{Call: "comparable", Args: []*Term{&Term{Name: "x"}}}}}}}, Lowerings: []Lowering{{Target: "duckdb", Rule: "minOrMax"}}},
 	}},
 	{Name: "max", Kind: Aggregate, Signatures: []*Signature{
-		{Params: []Param{{Name: "x", Type: &Pattern{Variable: "T", Class: ClassOrderable}}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "always", Kernel: "greatestItem", Flags: Modeless, Lowerings: []Lowering{{Target: "duckdb", Rule: "minOrMax"}}},
+		{Params: []Param{{Name: "x", Type: &Pattern{Variable: "T", Class: ClassOrderable}}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "always", Kernel: "greatestItem", Flags: Modeless, Expansions: []Expansion{{Mode: "collated", Body: &Term{Call: "max_by", Args: []*Term{&Term{Call: "uncollated", Args: []*Term{&Term{Name: "x"}}}, &Term{Call: "comparable", Args: []*Term{&Term{Name: "x"}}}}}}}, Lowerings: []Lowering{{Target: "duckdb", Rule: "minOrMax"}}},
 	}},
 	{Name: "min_by", Kind: Aggregate, Signatures: []*Signature{
-		{Params: []Param{{Name: "x", Type: &Pattern{Variable: "T", Class: ClassAny}}, {Name: "key", Type: &Pattern{Variable: "K", Class: ClassOrderable}}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "always", Kernel: "valueAtExtreme", Flags: SeesNulls | Chooses, Lowerings: []Lowering{{Target: "duckdb", Rule: "valueAtExtreme"}}},
+		{Params: []Param{{Name: "x", Type: &Pattern{Variable: "T", Class: ClassAny}}, {Name: "key", Type: &Pattern{Variable: "K", Class: ClassOrderable}}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "always", Kernel: "valueAtExtreme", Flags: SeesNulls | Chooses, Expansions: []Expansion{{Mode: "collated", Body: &Term{Call: "min_by", Args: []*Term{&Term{Call: "uncollated", Args: []*Term{&Term{Name: "x"}}}, &Term{Call: "comparable", Args: []*Term{&Term{Name: "key"}}}}}}}, Lowerings: []Lowering{{Target: "duckdb", Rule: "valueAtExtreme"}}},
 	}},
 	{Name: "max_by", Kind: Aggregate, Signatures: []*Signature{
-		{Params: []Param{{Name: "x", Type: &Pattern{Variable: "T", Class: ClassAny}}, {Name: "key", Type: &Pattern{Variable: "K", Class: ClassOrderable}}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "always", Kernel: "valueAtExtreme", Flags: SeesNulls | Chooses, Lowerings: []Lowering{{Target: "duckdb", Rule: "valueAtExtreme"}}},
+		{Params: []Param{{Name: "x", Type: &Pattern{Variable: "T", Class: ClassAny}}, {Name: "key", Type: &Pattern{Variable: "K", Class: ClassOrderable}}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "always", Kernel: "valueAtExtreme", Flags: SeesNulls | Chooses, Expansions: []Expansion{{Mode: "collated", Body: &Term{Call: "max_by", Args: []*Term{&Term{Call: "uncollated", Args: []*Term{&Term{Name: "x"}}}, &Term{Call: "comparable", Args: []*Term{&Term{Name: "key"}}}}}}}, Lowerings: []Lowering{{Target: "duckdb", Rule: "valueAtExtreme"}}},
 	}},
 	{Name: "first", Aliases: []string{"first_value", "any_value"}, Kind: Aggregate, Signatures: []*Signature{
-		{Params: []Param{{Name: "x", Type: &Pattern{Variable: "T", Class: ClassAny}}, {Name: "ignore_nulls", Type: &Pattern{Type: types.Boolean}, Const: true, Exact: true, Default: &Term{Type: types.Boolean, Value: false}}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "always", Rule: "definiteFlag", Display: "{name}({distinct}{x})", Flags: Ordered | SkipsNulls | Picks | Chooses, Lowerings: []Lowering{{Target: "duckdb", Rule: "firstOrLast"}}},
+		{Params: []Param{{Name: "x", Type: &Pattern{Variable: "T", Class: ClassAny}}, {Name: "ignore_nulls", Type: &Pattern{Type: types.Boolean}, Const: true, Exact: true, Default: &Term{Type: types.Boolean, Value: false}}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "always", Rule: "definiteFlag", Display: "{name}({distinct}{x})", Flags: CarriesCollation | Ordered | SkipsNulls | Picks | Chooses, Lowerings: []Lowering{{Target: "duckdb", Rule: "firstOrLast"}}},
 	}},
 	{Name: "last", Aliases: []string{"last_value"}, Kind: Aggregate, Signatures: []*Signature{
-		{Params: []Param{{Name: "x", Type: &Pattern{Variable: "T", Class: ClassAny}}, {Name: "ignore_nulls", Type: &Pattern{Type: types.Boolean}, Const: true, Exact: true, Default: &Term{Type: types.Boolean, Value: false}}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "always", Rule: "definiteFlag", Display: "{name}({distinct}{x})", Flags: Ordered | SkipsNulls | Picks | Chooses, Lowerings: []Lowering{{Target: "duckdb", Rule: "firstOrLast"}}},
+		{Params: []Param{{Name: "x", Type: &Pattern{Variable: "T", Class: ClassAny}}, {Name: "ignore_nulls", Type: &Pattern{Type: types.Boolean}, Const: true, Exact: true, Default: &Term{Type: types.Boolean, Value: false}}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "always", Rule: "definiteFlag", Display: "{name}({distinct}{x})", Flags: CarriesCollation | Ordered | SkipsNulls | Picks | Chooses, Lowerings: []Lowering{{Target: "duckdb", Rule: "firstOrLast"}}},
 	}},
 	{Name: "bool_and", Aliases: []string{"every"}, Kind: Aggregate, Signatures: []*Signature{
 		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.Boolean}}}, Result: &Pattern{Type: types.Boolean}, Null: "always", Lowerings: []Lowering{{Target: "duckdb", Template: "@bool_and({x})"}}},
@@ -59,14 +59,14 @@ var familyAggregates = []*Function{
 		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.Boolean}}}, Result: &Pattern{Type: types.Boolean}, Null: "always", Lowerings: []Lowering{{Target: "duckdb", Template: "@bool_or({x})"}}},
 	}},
 	{Name: "collect_list", Aliases: []string{"array_agg"}, Kind: Aggregate, Signatures: []*Signature{
-		{Params: []Param{{Name: "x", Type: &Pattern{Variable: "T", Class: ClassAny}}}, Result: &Pattern{Class: ClassArray, Args: []*Pattern{&Pattern{Variable: "T", Class: ClassAny, NeverNull: true}}}, Null: "never", Display: "collect_list({distinct}{x})", Flags: Ordered, Lowerings: []Lowering{{Target: "duckdb", Template: "coalesce(@list({x} WHERE {x} IS NOT NULL), [])"}}},
+		{Params: []Param{{Name: "x", Type: &Pattern{Variable: "T", Class: ClassAny}}}, Result: &Pattern{Class: ClassArray, Args: []*Pattern{&Pattern{Variable: "T", Class: ClassAny, NeverNull: true}}}, Null: "never", Display: "collect_list({distinct}{x})", Flags: CarriesCollation | Ordered, Lowerings: []Lowering{{Target: "duckdb", Template: "coalesce(@list({x} WHERE {x} IS NOT NULL), [])"}}},
 	}},
 	{Name: "collect_set", Kind: Aggregate, Signatures: []*Signature{
 		{Params: []Param{{Name: "x", Type: &Pattern{Variable: "T", Class: ClassAny}}}, Result: &Pattern{Class: ClassArray, Args: []*Pattern{&Pattern{Variable: "T", Class: ClassAny, NeverNull: true}}}, Null: "never", Rule: "withoutMaps", Kernel: "distinctValues", Flags: OwnDistinct, Lowerings: []Lowering{{Target: "duckdb", Rule: "distinctValues"}}},
 	}},
 	{Name: "listagg", Aliases: []string{"string_agg"}, Kind: Aggregate, Signatures: []*Signature{
-		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.String}}, {Name: "delimiter", Type: &Pattern{Type: types.String}, Const: true, Default: &Term{Type: types.Void, Value: nil}}}, Result: &Pattern{Type: types.String}, Rule: "unmixedText", Null: "always", DisplayRule: "listing", Flags: Ordered | WithinGroup | SeesNulls, Lowerings: []Lowering{{Target: "duckdb", Rule: "listing"}}},
-		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "delimiter", Type: &Pattern{Type: types.Binary}, Const: true, Default: &Term{Type: types.Void, Value: nil}}}, Result: &Pattern{Type: types.Binary}, Rule: "joinedBinaries", Kernel: "joinBinaries", Null: "always", DisplayRule: "listing", Flags: Ordered | WithinGroup | SeesNulls},
+		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.String}}, {Name: "delimiter", Type: &Pattern{Type: types.String}, Const: true, Default: &Term{Type: types.Void, Value: nil}}}, Result: &Pattern{Type: types.String}, Rule: "unmixedText", Null: "always", DisplayRule: "listing", Flags: KeepsCollation | Ordered | WithinGroup | SeesNulls, Lowerings: []Lowering{{Target: "duckdb", Rule: "listing"}}},
+		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "delimiter", Type: &Pattern{Type: types.Binary}, Const: true, Default: &Term{Type: types.Void, Value: nil}}}, Result: &Pattern{Type: types.Binary}, Rule: "joinedBinaries", Kernel: "joinBinaries", Null: "always", DisplayRule: "listing", Flags: KeepsCollation | Ordered | WithinGroup | SeesNulls},
 	}},
 	{Name: "product", Kind: Aggregate, Signatures: []*Signature{
 		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.Double}}}, Result: &Pattern{Type: types.Double}, Null: "always", Kernel: "productOf", Flags: Internal, Lowerings: []Lowering{{Target: "duckdb", Template: "@product({x})"}}},

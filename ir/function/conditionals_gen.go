@@ -9,19 +9,19 @@ import (
 
 var familyConditionals = []*Function{
 	{Name: "when", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "condition", Type: &Pattern{Class: ClassAny}}, {Name: "branches", Type: &Pattern{Class: ClassAny}, Variadic: true}}, Result: &Pattern{Class: ClassAny}, Rule: "caseWhen", DisplayRule: "caseWhen", Flags: Lazy | SeesNulls | Modeless | Chooses | Branches, Lowerings: []Lowering{{Target: "duckdb", Rule: "caseWhen"}}},
+		{Params: []Param{{Name: "condition", Type: &Pattern{Class: ClassAny}}, {Name: "branches", Type: &Pattern{Class: ClassAny}, Variadic: true}}, Result: &Pattern{Class: ClassAny}, Rule: "caseWhen", DisplayRule: "caseWhen", Flags: CarriesCollation | Lazy | SeesNulls | Modeless | Chooses | Branches, Lowerings: []Lowering{{Target: "duckdb", Rule: "caseWhen"}}},
 	}},
 	{Name: "if", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "condition", Type: &Pattern{Type: types.Boolean}, Exact: true}, {Name: "a", Type: &Pattern{Variable: "T", Class: ClassAny}}, {Name: "b", Type: &Pattern{Variable: "T", Class: ClassAny}}}, Result: &Pattern{Class: ClassAny}, Display: "(IF({args}))", Flags: Lazy | SeesNulls | Modeless | Chooses | Branches, Expansions: []Expansion{{Body: &Term{Call: "when", Args: []*Term{&Term{Name: "condition"}, &Term{Name: "a"}, &Term{Name: "b"}}}}}},
+		{Params: []Param{{Name: "condition", Type: &Pattern{Type: types.Boolean}, Exact: true}, {Name: "a", Type: &Pattern{Variable: "T", Class: ClassAny}}, {Name: "b", Type: &Pattern{Variable: "T", Class: ClassAny}}}, Result: &Pattern{Class: ClassAny}, Display: "(IF({args}))", Flags: CarriesCollation | Lazy | SeesNulls | Modeless | Chooses | Branches, Expansions: []Expansion{{Body: &Term{Call: "when", Args: []*Term{&Term{Name: "condition"}, &Term{Name: "a"}, &Term{Name: "b"}}}}}},
 	}},
 	{Name: "coalesce", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "values", Type: &Pattern{Variable: "T", Class: ClassAny}, Variadic: true}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "if_all", Flags: Lazy | SeesNulls | Modeless | Chooses, Lowerings: []Lowering{{Target: "duckdb", Template: "coalesce({values})"}}},
+		{Params: []Param{{Name: "values", Type: &Pattern{Variable: "T", Class: ClassAny}, Variadic: true}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "if_all", Flags: CarriesCollation | Lazy | SeesNulls | Modeless | Chooses, Lowerings: []Lowering{{Target: "duckdb", Template: "coalesce({values})"}}},
 	}},
 	{Name: "nvl", Aliases: []string{"ifnull"}, Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "a", Type: &Pattern{Variable: "T", Class: ClassAny}}, {Name: "b", Type: &Pattern{Variable: "T", Class: ClassAny}}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "if_all", Flags: Lazy | SeesNulls | Chooses, Expansions: []Expansion{{Body: &Term{Call: "coalesce", Args: []*Term{&Term{Name: "a"}, &Term{Name: "b"}}}}}},
+		{Params: []Param{{Name: "a", Type: &Pattern{Variable: "T", Class: ClassAny}}, {Name: "b", Type: &Pattern{Variable: "T", Class: ClassAny}}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "if_all", Flags: CarriesCollation | Lazy | SeesNulls | Chooses, Expansions: []Expansion{{Body: &Term{Call: "coalesce", Args: []*Term{&Term{Name: "a"}, &Term{Name: "b"}}}}}},
 	}},
 	{Name: "nvl2", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "test", Type: &Pattern{Class: ClassAny}}, {Name: "a", Type: &Pattern{Variable: "T", Class: ClassAny}}, {Name: "b", Type: &Pattern{Variable: "T", Class: ClassAny}}}, Result: &Pattern{Class: ClassAny}, Flags: Lazy | SeesNulls | Branches, Expansions: []Expansion{{Body: &Term{Call: "when", Args: []*Term{&Term{Call: "isnotnull", Args: []*Term{&Term{Name: "test"}}}, &Term{Name: "a"}, &Term{Name: "b"}}}}}},
+		{Params: []Param{{Name: "test", Type: &Pattern{Class: ClassAny}}, {Name: "a", Type: &Pattern{Variable: "T", Class: ClassAny}}, {Name: "b", Type: &Pattern{Variable: "T", Class: ClassAny}}}, Result: &Pattern{Class: ClassAny}, Flags: CarriesCollation | Lazy | SeesNulls | Branches, Expansions: []Expansion{{Body: &Term{Call: "when", Args: []*Term{&Term{Call: "isnotnull", Args: []*Term{&Term{Name: "test"}}}, &Term{Name: "a"}, &Term{Name: "b"}}}}}},
 	}},
 	{Name: "nullif", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "a", Type: &Pattern{Variable: "T", Class: ClassAny}}, {Name: "b", Type: &Pattern{Class: ClassAny}}}, Result: &Pattern{Class: ClassAny}, Null: "always", Flags: SeesNulls | TestsFirst, Expansions: []Expansion{{Body: &Term{Call: "when", Args: []*Term{&Term{Call: "=", Args: []*Term{&Term{Name: "a"}, &Term{Name: "b"}}}, &Term{Type: types.Void, Value: nil}, &Term{Name: "a"}}}}}},
@@ -40,21 +40,21 @@ var familyConditionals = []*Function{
 		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.Double}}}, Result: &Pattern{Type: types.Boolean}, Null: "never", Kernel: "isNaN", Flags: SeesNulls, Lowerings: []Lowering{{Target: "duckdb", Template: "coalesce(isnan({x}), false)"}}},
 	}},
 	{Name: "equal_null", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "a", Type: &Pattern{Class: ClassAny}}, {Name: "b", Type: &Pattern{Class: ClassAny}}}, Result: &Pattern{Class: ClassAny}, Flags: SeesNulls, Expansions: []Expansion{{Body: &Term{Call: "<=>", Args: []*Term{&Term{Name: "a"}, &Term{Name: "b"}}}}}},
+		{Params: []Param{{Name: "a", Type: &Pattern{Class: ClassAny}}, {Name: "b", Type: &Pattern{Class: ClassAny}}}, Result: &Pattern{Class: ClassAny}, Flags: CarriesCollation | SeesNulls, Expansions: []Expansion{{Body: &Term{Call: "<=>", Args: []*Term{&Term{Name: "a"}, &Term{Name: "b"}}}}}},
 	}},
 	{Name: "greatest", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "first", Type: &Pattern{Variable: "T", Class: ClassOrderable}, Exact: true}, {Name: "others", Type: &Pattern{Variable: "T", Class: ClassAny}, Exact: true, Variadic: true}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "if_all", Kernel: "greatest", Flags: SeesNulls, Lowerings: []Lowering{{Target: "duckdb", Rule: "flatOnly"}}},
+		{Params: []Param{{Name: "first", Type: &Pattern{Variable: "T", Class: ClassOrderable}, Exact: true}, {Name: "others", Type: &Pattern{Variable: "T", Class: ClassAny}, Exact: true, Variadic: true}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "if_all", Kernel: "greatest", Flags: SeesNulls, Expansions: []Expansion{{Mode: "collated", Rule: "extremeOfAll"}}, Lowerings: []Lowering{{Target: "duckdb", Rule: "flatOnly"}}},
 	}},
 	{Name: "least", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "first", Type: &Pattern{Variable: "T", Class: ClassOrderable}, Exact: true}, {Name: "others", Type: &Pattern{Variable: "T", Class: ClassAny}, Exact: true, Variadic: true}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "if_all", Kernel: "least", Flags: SeesNulls, Lowerings: []Lowering{{Target: "duckdb", Rule: "flatOnly"}}},
+		{Params: []Param{{Name: "first", Type: &Pattern{Variable: "T", Class: ClassOrderable}, Exact: true}, {Name: "others", Type: &Pattern{Variable: "T", Class: ClassAny}, Exact: true, Variadic: true}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Null: "if_all", Kernel: "least", Flags: SeesNulls, Expansions: []Expansion{{Mode: "collated", Rule: "extremeOfAll"}}, Lowerings: []Lowering{{Target: "duckdb", Rule: "flatOnly"}}},
 	}},
 	{Name: "raise_error", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "message", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Void}, Null: "always", Display: "raise_error(USER_RAISED_EXCEPTION, map(errorMessage, {message}))", Kernel: "raiseError", Flags: SeesNulls, Raises: []diag.Code{diag.UserRaisedException}},
+		{Params: []Param{{Name: "message", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Void}, Null: "always", Display: "raise_error(USER_RAISED_EXCEPTION, map(errorMessage, {message}))", Kernel: "raiseError", Flags: IgnoresCollation | SeesNulls, Raises: []diag.Code{diag.UserRaisedException}},
 	}},
 	{Name: "assert_true", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "condition", Type: &Pattern{Type: types.Boolean}, Exact: true}, {Name: "message", Type: &Pattern{Type: types.String}, Optional: true}}, Result: &Pattern{Type: types.Void}, Null: "always", DisplayRule: "assertion", Flags: Lazy | SeesNulls, Raises: []diag.Code{diag.UserRaisedException}, Expansions: []Expansion{{Rule: "assertion"}}},
+		{Params: []Param{{Name: "condition", Type: &Pattern{Type: types.Boolean}, Exact: true}, {Name: "message", Type: &Pattern{Type: types.String}, Optional: true}}, Result: &Pattern{Type: types.Void}, Null: "always", DisplayRule: "assertion", Flags: IgnoresCollation | Lazy | SeesNulls, Raises: []diag.Code{diag.UserRaisedException}, Expansions: []Expansion{{Rule: "assertion"}}},
 	}},
 	{Name: "typeof", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "x", Type: &Pattern{Class: ClassAny}}}, Result: &Pattern{Type: types.String}, Null: "never", Flags: SeesNulls, Expansions: []Expansion{{Rule: "typeName"}}},
+		{Params: []Param{{Name: "x", Type: &Pattern{Class: ClassAny}}}, Result: &Pattern{Type: types.String}, Null: "never", Flags: IgnoresCollation | SeesNulls, Expansions: []Expansion{{Rule: "typeName"}}},
 	}},
 }

@@ -9,10 +9,10 @@ import (
 
 var familyCSV = []*Function{
 	{Name: "from_csv", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "csv", Type: &Pattern{Type: types.String}, Exact: true}, {Name: "schema", Type: &Pattern{Class: ClassAny}, Const: true}, {Name: "options", Type: &Pattern{Class: ClassAny}, Const: true, Optional: true}}, Result: &Pattern{Class: ClassAny}, Null: "if_first", Rule: "parsedCSV", Display: "from_csv({csv})", Kernel: "fromCSV", Flags: Zoned, Raises: []diag.Code{diag.MalformedRecordInParsingWithoutSuggestion}},
+		{Params: []Param{{Name: "csv", Type: &Pattern{Type: types.String}, Exact: true}, {Name: "schema", Type: &Pattern{Class: ClassAny}, Const: true}, {Name: "options", Type: &Pattern{Class: ClassAny}, Const: true, Optional: true}}, Result: &Pattern{Class: ClassAny}, Null: "if_first", Rule: "parsedCSV", Display: "from_csv({csv})", Kernel: "fromCSV", Flags: IgnoresCollation | Zoned, Raises: []diag.Code{diag.MalformedRecordInParsingWithoutSuggestion}},
 	}},
 	{Name: "to_csv", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "x", Type: &Pattern{Class: ClassAny}}, {Name: "options", Type: &Pattern{Class: ClassAny}, Const: true, Optional: true}}, Result: &Pattern{Type: types.String}, Null: "always", Rule: "printedRow", Display: "to_csv({x})", Kernel: "toCSV", Flags: Zoned},
+		{Params: []Param{{Name: "x", Type: &Pattern{Class: ClassAny}}, {Name: "options", Type: &Pattern{Class: ClassAny}, Const: true, Optional: true}}, Result: &Pattern{Type: types.String}, Null: "always", Rule: "printedRow", Display: "to_csv({x})", Kernel: "toCSV", Flags: IgnoresCollation | Zoned},
 	}},
 	{Name: "schema_of_csv", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "csv", Type: &Pattern{Type: types.String}, Const: true, Exact: true}, {Name: "options", Type: &Pattern{Class: ClassAny}, Const: true, Optional: true}}, Result: &Pattern{Type: types.String}, Null: "never", Rule: "sampleText", Display: "schema_of_csv({csv})", Kernel: "csvSchema"},

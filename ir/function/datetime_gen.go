@@ -56,14 +56,17 @@ var familyDatetime = []*Function{
 	{Name: "hour", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "ts", Type: &Pattern{Type: types.Timestamp}}}, Result: &Pattern{Type: types.Int}, Kernel: "clockField", Flags: Zoned, Lowerings: []Lowering{{Target: "duckdb", Template: "hour({ts:wall})"}}},
 		{Params: []Param{{Name: "ts", Type: &Pattern{Type: types.TimestampNTZ}, Exact: true}}, Result: &Pattern{Type: types.Int}, Kernel: "clockField", Flags: Zoned, Lowerings: []Lowering{{Target: "duckdb", Template: "hour({ts:wall})"}}},
+		{Params: []Param{{Name: "t", Type: &Pattern{Class: ClassTime}, Exact: true}}, Result: &Pattern{Type: types.Int}, Flags: Zoned, Expansions: []Expansion{{Body: &Term{Call: "hour", Args: []*Term{&Term{Call: "on_first_day", Args: []*Term{&Term{Name: "t"}}}}}}}},
 	}},
 	{Name: "minute", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "ts", Type: &Pattern{Type: types.Timestamp}}}, Result: &Pattern{Type: types.Int}, Kernel: "clockField", Flags: Zoned, Lowerings: []Lowering{{Target: "duckdb", Template: "minute({ts:wall})"}}},
 		{Params: []Param{{Name: "ts", Type: &Pattern{Type: types.TimestampNTZ}, Exact: true}}, Result: &Pattern{Type: types.Int}, Kernel: "clockField", Flags: Zoned, Lowerings: []Lowering{{Target: "duckdb", Template: "minute({ts:wall})"}}},
+		{Params: []Param{{Name: "t", Type: &Pattern{Class: ClassTime}, Exact: true}}, Result: &Pattern{Type: types.Int}, Flags: Zoned, Expansions: []Expansion{{Body: &Term{Call: "minute", Args: []*Term{&Term{Call: "on_first_day", Args: []*Term{&Term{Name: "t"}}}}}}}},
 	}},
 	{Name: "second", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "ts", Type: &Pattern{Type: types.Timestamp}}}, Result: &Pattern{Type: types.Int}, Kernel: "clockField", Flags: Zoned, Lowerings: []Lowering{{Target: "duckdb", Template: "second({ts:wall})"}}},
 		{Params: []Param{{Name: "ts", Type: &Pattern{Type: types.TimestampNTZ}, Exact: true}}, Result: &Pattern{Type: types.Int}, Kernel: "clockField", Flags: Zoned, Lowerings: []Lowering{{Target: "duckdb", Template: "second({ts:wall})"}}},
+		{Params: []Param{{Name: "t", Type: &Pattern{Class: ClassTime}, Exact: true}}, Result: &Pattern{Type: types.Int}, Flags: Zoned, Expansions: []Expansion{{Body: &Term{Call: "second", Args: []*Term{&Term{Call: "on_first_day", Args: []*Term{&Term{Name: "t"}}}}}}}},
 	}},
 	{Name: "exact_second", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "ts", Type: &Pattern{Type: types.Timestamp}}}, Result: &Pattern{Type: types.Decimal(8, 6)}, Kernel: "clockField", Flags: Internal | Zoned},
@@ -73,9 +76,10 @@ var familyDatetime = []*Function{
 		{Params: []Param{{Name: "date", Type: &Pattern{Type: types.Date}}}, Result: &Pattern{Type: types.Int}, Flags: Internal, Expansions: []Expansion{{Body: &Term{Call: "+", Args: []*Term{&Term{Call: "weekday", Args: []*Term{&Term{Name: "date"}}}, &Term{Type: types.Int, Value: int64(1)}}}}}},
 	}},
 	{Name: "extract", Aliases: []string{"date_part", "datepart"}, Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "field", Type: &Pattern{Type: types.String}, Const: true}, {Name: "source", Type: &Pattern{Class: ClassInterval}, Exact: true}}, Result: &Pattern{Class: ClassAny}, Rule: "intervalField", Kernel: "intervalField", DisplayRule: "extraction"},
-		{Params: []Param{{Name: "field", Type: &Pattern{Type: types.String}, Const: true}, {Name: "source", Type: &Pattern{Type: types.CalendarInterval}, Exact: true}}, Result: &Pattern{Class: ClassAny}, Rule: "intervalField", Kernel: "intervalField", DisplayRule: "extraction"},
-		{Params: []Param{{Name: "field", Type: &Pattern{Type: types.String}, Const: true}, {Name: "source", Type: &Pattern{Class: ClassAny}}}, Result: &Pattern{Class: ClassAny}, Rule: "extractField", DisplayRule: "extraction", Expansions: []Expansion{{Rule: "extractField"}}},
+		{Params: []Param{{Name: "field", Type: &Pattern{Type: types.String}, Const: true}, {Name: "source", Type: &Pattern{Class: ClassTime}, Exact: true}}, Result: &Pattern{Class: ClassAny}, Rule: "clockField", DisplayRule: "extraction", Flags: IgnoresCollation, Expansions: []Expansion{{Body: &Term{Call: "extract", Args: []*Term{&Term{Name: "field"}, &Term{Call: "on_first_day", Args: []*Term{&Term{Name: "source"}}}}}}}},
+		{Params: []Param{{Name: "field", Type: &Pattern{Type: types.String}, Const: true}, {Name: "source", Type: &Pattern{Class: ClassInterval}, Exact: true}}, Result: &Pattern{Class: ClassAny}, Rule: "intervalField", Kernel: "intervalField", DisplayRule: "extraction", Flags: IgnoresCollation},
+		{Params: []Param{{Name: "field", Type: &Pattern{Type: types.String}, Const: true}, {Name: "source", Type: &Pattern{Type: types.CalendarInterval}, Exact: true}}, Result: &Pattern{Class: ClassAny}, Rule: "intervalField", Kernel: "intervalField", DisplayRule: "extraction", Flags: IgnoresCollation},
+		{Params: []Param{{Name: "field", Type: &Pattern{Type: types.String}, Const: true}, {Name: "source", Type: &Pattern{Class: ClassAny}}}, Result: &Pattern{Class: ClassAny}, Rule: "extractField", DisplayRule: "extraction", Flags: IgnoresCollation, Expansions: []Expansion{{Rule: "extractField"}}},
 	}},
 	{Name: "date_add", Aliases: []string{"dateadd"}, Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "date", Type: &Pattern{Type: types.Date}}, {Name: "days", Type: &Pattern{Class: ClassAny}}}, Result: &Pattern{Type: types.Date}, Rule: "wholeDays", Display: "date_add({args})", Expansions: []Expansion{{Body: &Term{Call: "+", Args: []*Term{&Term{Name: "date"}, &Term{Name: "days"}}}}}},
@@ -96,26 +100,26 @@ var familyDatetime = []*Function{
 		{Params: []Param{{Name: "date", Type: &Pattern{Type: types.Date}}}, Result: &Pattern{Type: types.Date}, Kernel: "lastDay", Lowerings: []Lowering{{Target: "duckdb", Template: "last_day({date})"}}},
 	}},
 	{Name: "next_day", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "date", Type: &Pattern{Type: types.Date}}, {Name: "day", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Date}, Null: "always", Kernel: "nextDay", Raises: []diag.Code{diag.IllegalDayOfWeek}},
+		{Params: []Param{{Name: "date", Type: &Pattern{Type: types.Date}}, {Name: "day", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Date}, Null: "always", Kernel: "nextDay", Flags: IgnoresCollation, Raises: []diag.Code{diag.IllegalDayOfWeek}},
 	}},
 	{Name: "trunc", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "date", Type: &Pattern{Type: types.Date}}, {Name: "unit", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Date}, Null: "always", Kernel: "truncateDate", Lowerings: []Lowering{{Target: "duckdb", Rule: "truncateTime"}}},
+		{Params: []Param{{Name: "date", Type: &Pattern{Type: types.Date}}, {Name: "unit", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Date}, Null: "always", Kernel: "truncateDate", Flags: IgnoresCollation, Lowerings: []Lowering{{Target: "duckdb", Rule: "truncateTime"}}},
 	}},
 	{Name: "date_trunc", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "unit", Type: &Pattern{Type: types.String}}, {Name: "ts", Type: &Pattern{Type: types.Timestamp}}}, Result: &Pattern{Type: types.Timestamp}, Null: "always", Kernel: "truncateTimestamp", Flags: Zoned, Lowerings: []Lowering{{Target: "duckdb", Rule: "truncateTime"}}},
+		{Params: []Param{{Name: "unit", Type: &Pattern{Type: types.String}}, {Name: "ts", Type: &Pattern{Type: types.Timestamp}}}, Result: &Pattern{Type: types.Timestamp}, Null: "always", Kernel: "truncateTimestamp", Flags: IgnoresCollation | Zoned, Lowerings: []Lowering{{Target: "duckdb", Rule: "truncateTime"}}},
 	}},
 	{Name: "timestampadd", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "unit", Type: &Pattern{Type: types.String}, Const: true}, {Name: "n", Type: &Pattern{Type: types.Long}}, {Name: "ts", Type: &Pattern{Type: types.Timestamp}}}, Result: &Pattern{Type: types.Timestamp}, Kernel: "addUnits", Flags: Zoned, Raises: []diag.Code{diag.DatetimeOverflow}},
-		{Params: []Param{{Name: "unit", Type: &Pattern{Type: types.String}, Const: true}, {Name: "n", Type: &Pattern{Type: types.Long}}, {Name: "ts", Type: &Pattern{Type: types.TimestampNTZ}, Exact: true}}, Result: &Pattern{Type: types.TimestampNTZ}, Kernel: "addUnits", Flags: Zoned, Raises: []diag.Code{diag.DatetimeOverflow}},
+		{Params: []Param{{Name: "unit", Type: &Pattern{Type: types.String}, Const: true}, {Name: "n", Type: &Pattern{Type: types.Long}}, {Name: "ts", Type: &Pattern{Type: types.Timestamp}}}, Result: &Pattern{Type: types.Timestamp}, Kernel: "addUnits", Flags: IgnoresCollation | Zoned, Raises: []diag.Code{diag.DatetimeOverflow}},
+		{Params: []Param{{Name: "unit", Type: &Pattern{Type: types.String}, Const: true}, {Name: "n", Type: &Pattern{Type: types.Long}}, {Name: "ts", Type: &Pattern{Type: types.TimestampNTZ}, Exact: true}}, Result: &Pattern{Type: types.TimestampNTZ}, Kernel: "addUnits", Flags: IgnoresCollation | Zoned, Raises: []diag.Code{diag.DatetimeOverflow}},
 	}},
 	{Name: "timestampdiff", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "unit", Type: &Pattern{Type: types.String}, Const: true}, {Name: "start", Type: &Pattern{Type: types.Timestamp}}, {Name: "end", Type: &Pattern{Type: types.Timestamp}}}, Result: &Pattern{Type: types.Long}, Kernel: "unitsBetween", Flags: Zoned},
+		{Params: []Param{{Name: "unit", Type: &Pattern{Type: types.String}, Const: true}, {Name: "start", Type: &Pattern{Type: types.Timestamp}}, {Name: "end", Type: &Pattern{Type: types.Timestamp}}}, Result: &Pattern{Type: types.Long}, Kernel: "unitsBetween", Flags: IgnoresCollation | Zoned},
 	}},
 	{Name: "from_utc_timestamp", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "ts", Type: &Pattern{Type: types.Timestamp}}, {Name: "zone", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Timestamp}, Kernel: "fromUTC", Raises: []diag.Code{diag.InvalidTimezone}},
+		{Params: []Param{{Name: "ts", Type: &Pattern{Type: types.Timestamp}}, {Name: "zone", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Timestamp}, Kernel: "fromUTC", Flags: IgnoresCollation, Raises: []diag.Code{diag.InvalidTimezone}},
 	}},
 	{Name: "to_utc_timestamp", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "ts", Type: &Pattern{Type: types.Timestamp}}, {Name: "zone", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Timestamp}, Kernel: "toUTC", Raises: []diag.Code{diag.InvalidTimezone}},
+		{Params: []Param{{Name: "ts", Type: &Pattern{Type: types.Timestamp}}, {Name: "zone", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Timestamp}, Kernel: "toUTC", Flags: IgnoresCollation, Raises: []diag.Code{diag.InvalidTimezone}},
 	}},
 	{Name: "convert_timezone", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "source", Type: &Pattern{Type: types.String}}, {Name: "target", Type: &Pattern{Type: types.String}}, {Name: "ts", Type: &Pattern{Type: types.TimestampNTZ}}}, Result: &Pattern{Type: types.TimestampNTZ}, Kernel: "convertZone", Raises: []diag.Code{diag.InvalidTimezone}},
@@ -185,9 +189,6 @@ var familyDatetime = []*Function{
 	}},
 	{Name: "try_make_interval", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "years", Type: &Pattern{Type: types.Int}}, {Name: "months", Type: &Pattern{Type: types.Int}, Default: &Term{Type: types.Int, Value: int64(0)}}, {Name: "weeks", Type: &Pattern{Type: types.Int}, Default: &Term{Type: types.Int, Value: int64(0)}}, {Name: "days", Type: &Pattern{Type: types.Int}, Default: &Term{Type: types.Int, Value: int64(0)}}, {Name: "hours", Type: &Pattern{Type: types.Int}, Default: &Term{Type: types.Int, Value: int64(0)}}, {Name: "minutes", Type: &Pattern{Type: types.Int}, Default: &Term{Type: types.Int, Value: int64(0)}}, {Name: "seconds", Type: &Pattern{Type: types.Decimal(18, 6)}, Optional: true}}, Result: &Pattern{Type: types.CalendarInterval}, Null: "always", DisplayRule: "zeroSeconds", Kernel: "makeInterval", Flags: Try},
-	}},
-	{Name: "make_time", Aliases: []string{"current_time", "to_time", "try_to_time", "time_diff", "time_trunc"}, Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "values", Type: &Pattern{Class: ClassAny}, Optional: true, Variadic: true}}, Result: &Pattern{Class: ClassAny}, Rule: "withoutTimeType"},
 	}},
 	{Name: "window", Kind: Generator, Signatures: []*Signature{
 		{Params: []Param{{Name: "ts", Type: &Pattern{Class: ClassAny}}, {Name: "duration", Type: &Pattern{Class: ClassAny}, Const: true}, {Name: "slide", Type: &Pattern{Class: ClassAny}, Const: true, Optional: true}, {Name: "offset", Type: &Pattern{Class: ClassAny}, Const: true, Optional: true}}, Result: &Pattern{Class: ClassStruct}, Rule: "timeBuckets", Flags: Buckets, Expansions: []Expansion{{Rule: "timeBuckets"}}},

@@ -9,13 +9,13 @@ import (
 
 var familyEncodings = []*Function{
 	{Name: "base64", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "bytes", Type: &Pattern{Type: types.Binary}}}, Result: &Pattern{Type: types.String}, Kernel: "toBase64", Lowerings: []Lowering{{Target: "duckdb", Template: "CASE WHEN octet_length({bytes}) > 57 THEN {kernel} ELSE to_base64({bytes}) END"}}},
+		{Params: []Param{{Name: "bytes", Type: &Pattern{Type: types.Binary}}}, Result: &Pattern{Type: types.String}, Kernel: "toBase64", Flags: IgnoresCollation, Lowerings: []Lowering{{Target: "duckdb", Template: "CASE WHEN octet_length({bytes}) > 57 THEN {kernel} ELSE to_base64({bytes}) END"}}},
 	}},
 	{Name: "unbase64", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Binary}, Kernel: "fromBase64"},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Binary}, Kernel: "fromBase64", Flags: IgnoresCollation},
 	}},
 	{Name: "encode", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "charset", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Binary}, Null: "always", Kernel: "encodeText", Raises: []diag.Code{diag.InvalidParameterValueCharset, diag.MalformedCharacterCoding}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "charset", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Binary}, Null: "always", Kernel: "encodeText", Flags: IgnoresCollation, Raises: []diag.Code{diag.InvalidParameterValueCharset, diag.MalformedCharacterCoding}},
 	}},
 	{Name: "decode", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "bytes", Type: &Pattern{Type: types.Binary}}, {Name: "charset", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "decodeText", Raises: []diag.Code{diag.InvalidParameterValueCharset, diag.MalformedCharacterCoding}},
@@ -28,20 +28,20 @@ var familyEncodings = []*Function{
 		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "format", Type: &Pattern{Type: types.String}, Const: true, Optional: true}}, Result: &Pattern{Type: types.Binary}, Null: "always", Kernel: "toBinary", Flags: Try},
 	}},
 	{Name: "is_valid_utf8", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Boolean}, Null: "always", Kernel: "isValidText"},
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.Boolean}, Null: "always", Kernel: "isValidText"},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Boolean}, Null: "always", Kernel: "isValidText", Flags: IgnoresCollation},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.Boolean}, Null: "always", Kernel: "isValidText", Flags: IgnoresCollation},
 	}},
 	{Name: "make_valid_utf8", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "makeValidText"},
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "makeValidText"},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "makeValidText", Flags: KeepsCollation},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "makeValidText", Flags: KeepsCollation},
 	}},
 	{Name: "validate_utf8", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "validText", Raises: []diag.Code{diag.InvalidUtf8String}},
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "validText", Raises: []diag.Code{diag.InvalidUtf8String}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "validText", Flags: KeepsCollation, Raises: []diag.Code{diag.InvalidUtf8String}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "validText", Flags: KeepsCollation, Raises: []diag.Code{diag.InvalidUtf8String}},
 	}},
 	{Name: "try_validate_utf8", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "validText", Flags: Try},
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "validText", Flags: Try},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "validText", Flags: KeepsCollation | Try},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "validText", Flags: KeepsCollation | Try},
 	}},
 	{Name: "aes_encrypt", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "input", Type: &Pattern{Type: types.Binary}}, {Name: "key", Type: &Pattern{Type: types.Binary}, Secret: true}, {Name: "mode", Type: &Pattern{Type: types.String}, Default: &Term{Type: types.String, Value: "GCM"}}, {Name: "padding", Type: &Pattern{Type: types.String}, Default: &Term{Type: types.String, Value: "DEFAULT"}}, {Name: "iv", Type: &Pattern{Type: types.Binary}, Secret: true, Default: &Term{Type: types.String, Value: ""}}, {Name: "aad", Type: &Pattern{Type: types.Binary}, Secret: true, Default: &Term{Type: types.String, Value: ""}}}, Result: &Pattern{Type: types.Binary}, Null: "always", Kernel: "encrypt", Flags: Obscures, Raises: []diag.Code{diag.InvalidParameterValueAesKeyLength, diag.UnsupportedFeatureAesMode}},

@@ -35,6 +35,17 @@ const (
 	Obscures       // its arguments cannot be read from its value, as with a hash or a count
 	Zoned          // it reads the session's time zone if it takes or gives a TIMESTAMP, or takes nothing
 
+	// What a function does with a string that has a collation. Without one of these, or an expansion "in collated", it
+	// is refused.
+
+	CarriesCollation // it moves values and compares none, except through its expansion
+	KeepsCollation   // the strings of its result have the collation of its arguments
+	LeadsCollation   // only the collation of its first argument counts
+	IgnoresCollation // it reads the bytes, and the strings of its result compare by theirs
+	SearchesLowered  // its expansion "in collated" holds only for UTF8_LCASE
+	ChangesCase      // its result depends on the collation's language
+	Collates         // it names the collation of its result
+
 	Ordered         // it needs an ordered window and takes no frame; of an aggregate, it depends on row order
 	WithinGroup     // it takes WITHIN GROUP (ORDER BY ...)
 	OrderAsArgument // the key of its WITHIN GROUP is what it aggregates
@@ -62,4 +73,12 @@ func (s *Signature) Is(flags Flags) bool { return s.Flags&flags != 0 }
 // Is reports whether a signature of the function has any of the flags.
 func (f *Function) Is(flags Flags) bool {
 	return slices.ContainsFunc(f.Signatures, func(s *Signature) bool { return s.Is(flags) })
+}
+
+// CollatedMode marks the expansions of a call whose arguments have a collation.
+const CollatedMode = "collated"
+
+// ExpandsCollated reports whether the signature has such an expansion.
+func (s *Signature) ExpandsCollated() bool {
+	return slices.ContainsFunc(s.Expansions, func(x Expansion) bool { return x.Mode == CollatedMode })
 }

@@ -9,23 +9,23 @@ import (
 
 var familyFormats = []*Function{
 	{Name: "format_string", Aliases: []string{"printf"}, Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "format", Type: &Pattern{Type: types.String}}, {Name: "values", Type: &Pattern{Class: ClassAny}, Optional: true, Variadic: true}}, Result: &Pattern{Type: types.String}, Null: "if_first", Rule: "formatArguments", Kernel: "formatString", Flags: SeesNulls},
+		{Params: []Param{{Name: "format", Type: &Pattern{Type: types.String}}, {Name: "values", Type: &Pattern{Class: ClassAny}, Optional: true, Variadic: true}}, Result: &Pattern{Type: types.String}, Null: "if_first", Rule: "formatArguments", Kernel: "formatString", Flags: KeepsCollation | LeadsCollation | SeesNulls},
 	}},
 	{Name: "format_number", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "x", Type: &Pattern{Class: ClassNumeric}, Exact: true}, {Name: "digits", Type: &Pattern{Type: types.Int}, Exact: true}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "formatNumber"},
-		{Params: []Param{{Name: "x", Type: &Pattern{Class: ClassNumeric}, Exact: true}, {Name: "pattern", Type: &Pattern{Type: types.String}, Exact: true}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "formatNumber"},
+		{Params: []Param{{Name: "x", Type: &Pattern{Class: ClassNumeric}, Exact: true}, {Name: "digits", Type: &Pattern{Type: types.Int}, Exact: true}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "formatNumber", Flags: IgnoresCollation},
+		{Params: []Param{{Name: "x", Type: &Pattern{Class: ClassNumeric}, Exact: true}, {Name: "pattern", Type: &Pattern{Type: types.String}, Exact: true}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "formatNumber", Flags: IgnoresCollation},
 	}},
 	{Name: "to_number", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "format", Type: &Pattern{Type: types.String}, Const: true}}, Result: &Pattern{Class: ClassDecimal}, Rule: "numberFormat", Kernel: "parseNumber", Raises: []diag.Code{diag.InvalidFormatMismatchInput}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "format", Type: &Pattern{Type: types.String}, Const: true}}, Result: &Pattern{Class: ClassDecimal}, Rule: "numberFormat", Kernel: "parseNumber", Flags: IgnoresCollation, Raises: []diag.Code{diag.InvalidFormatMismatchInput}},
 	}},
 	{Name: "try_to_number", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "format", Type: &Pattern{Type: types.String}, Const: true}}, Result: &Pattern{Class: ClassDecimal}, Null: "always", Rule: "numberFormat", Kernel: "parseNumber", Flags: Try},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "format", Type: &Pattern{Type: types.String}, Const: true}}, Result: &Pattern{Class: ClassDecimal}, Null: "always", Rule: "numberFormat", Kernel: "parseNumber", Flags: IgnoresCollation | Try},
 	}},
 	{Name: "to_char", Aliases: []string{"to_varchar"}, Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "x", Type: &Pattern{Class: ClassDecimal}}, {Name: "format", Type: &Pattern{Type: types.String}, Const: true}}, Result: &Pattern{Type: types.String}, Rule: "numberFormat", Display: "to_char({args})", Kernel: "printNumber"},
-		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.Timestamp}, Exact: true}, {Name: "format", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Display: "date_format({args})", Expansions: []Expansion{{Body: &Term{Call: "date_format", Args: []*Term{&Term{Name: "x"}, &Term{Name: "format"}}}}}},
-		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.TimestampNTZ}, Exact: true}, {Name: "format", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Display: "date_format({args})", Expansions: []Expansion{{Body: &Term{Call: "date_format", Args: []*Term{&Term{Name: "x"}, &Term{Name: "format"}}}}}},
-		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.Date}, Exact: true}, {Name: "format", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Display: "date_format({args})", Expansions: []Expansion{{Body: &Term{Call: "date_format", Args: []*Term{&Term{Name: "x"}, &Term{Name: "format"}}}}}},
-		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "format", Type: &Pattern{Type: types.String}, Const: true}}, Result: &Pattern{Type: types.String}, Rule: "printedBinary"},
+		{Params: []Param{{Name: "x", Type: &Pattern{Class: ClassDecimal}}, {Name: "format", Type: &Pattern{Type: types.String}, Const: true}}, Result: &Pattern{Type: types.String}, Rule: "numberFormat", Display: "to_char({args})", Kernel: "printNumber", Flags: IgnoresCollation},
+		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.Timestamp}, Exact: true}, {Name: "format", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Display: "date_format({args})", Flags: IgnoresCollation, Expansions: []Expansion{{Body: &Term{Call: "date_format", Args: []*Term{&Term{Name: "x"}, &Term{Name: "format"}}}}}},
+		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.TimestampNTZ}, Exact: true}, {Name: "format", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Display: "date_format({args})", Flags: IgnoresCollation, Expansions: []Expansion{{Body: &Term{Call: "date_format", Args: []*Term{&Term{Name: "x"}, &Term{Name: "format"}}}}}},
+		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.Date}, Exact: true}, {Name: "format", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Display: "date_format({args})", Flags: IgnoresCollation, Expansions: []Expansion{{Body: &Term{Call: "date_format", Args: []*Term{&Term{Name: "x"}, &Term{Name: "format"}}}}}},
+		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "format", Type: &Pattern{Type: types.String}, Const: true}}, Result: &Pattern{Type: types.String}, Rule: "printedBinary", Flags: IgnoresCollation},
 	}},
 }

@@ -6,10 +6,10 @@ import types "github.com/incql/incql/ir/types"
 
 var familyGrouping = []*Function{
 	{Name: "grouping", Kind: Aggregate, Signatures: []*Signature{
-		{Params: []Param{{Name: "key", Type: &Pattern{Class: ClassAny}}}, Result: &Pattern{Type: types.Byte}, Null: "never", Flags: Grouping},
+		{Params: []Param{{Name: "key", Type: &Pattern{Class: ClassAny}}}, Result: &Pattern{Type: types.Byte}, Null: "never", Flags: CarriesCollation | Grouping},
 	}},
 	{Name: "grouping_id", Kind: Aggregate, Signatures: []*Signature{
-		{Params: []Param{{Name: "keys", Type: &Pattern{Class: ClassAny}, Optional: true, Variadic: true}}, Result: &Pattern{Type: types.Long}, Null: "never", Flags: Grouping},
+		{Params: []Param{{Name: "keys", Type: &Pattern{Class: ClassAny}, Optional: true, Variadic: true}}, Result: &Pattern{Type: types.Long}, Null: "never", Flags: CarriesCollation | Grouping},
 	}},
 	{Name: "sorted_maps", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "x", Type: &Pattern{Variable: "T", Class: ClassAny}}}, Result: &Pattern{Variable: "T", Class: ClassAny}, Kernel: "sortedMaps", Flags: Internal},

@@ -15,15 +15,15 @@ var familyHashes = []*Function{
 		{Params: []Param{{Name: "values", Type: &Pattern{Class: ClassAny}, Variadic: true}}, Result: &Pattern{Type: types.Long}, Null: "never", Rule: "hashable", Kernel: "xxHash", Flags: SeesNulls | Obscures},
 	}},
 	{Name: "md5", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "bytes", Type: &Pattern{Type: types.Binary}}}, Result: &Pattern{Type: types.String}, Kernel: "md5Digest", Flags: Obscures},
+		{Params: []Param{{Name: "bytes", Type: &Pattern{Type: types.Binary}}}, Result: &Pattern{Type: types.String}, Kernel: "md5Digest", Flags: IgnoresCollation | Obscures},
 	}},
 	{Name: "sha1", Aliases: []string{"sha"}, Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "bytes", Type: &Pattern{Type: types.Binary}}}, Result: &Pattern{Type: types.String}, Kernel: "sha1Digest", Flags: Obscures},
+		{Params: []Param{{Name: "bytes", Type: &Pattern{Type: types.Binary}}}, Result: &Pattern{Type: types.String}, Kernel: "sha1Digest", Flags: IgnoresCollation | Obscures},
 	}},
 	{Name: "sha2", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "bytes", Type: &Pattern{Type: types.Binary}}, {Name: "bits", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "sha2Digest", Flags: Obscures},
+		{Params: []Param{{Name: "bytes", Type: &Pattern{Type: types.Binary}}, {Name: "bits", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "sha2Digest", Flags: IgnoresCollation | Obscures},
 	}},
 	{Name: "crc32", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "bytes", Type: &Pattern{Type: types.Binary}}}, Result: &Pattern{Type: types.Long}, Kernel: "checksum", Flags: Obscures},
+		{Params: []Param{{Name: "bytes", Type: &Pattern{Type: types.Binary}}}, Result: &Pattern{Type: types.Long}, Kernel: "checksum", Flags: IgnoresCollation | Obscures},
 	}},
 }

@@ -9,7 +9,7 @@ import (
 
 var familyJSON = []*Function{
 	{Name: "get_json_object", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "json", Type: &Pattern{Type: types.String}, Exact: true}, {Name: "path", Type: &Pattern{Type: types.String}, Exact: true}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "jsonAtPath"},
+		{Params: []Param{{Name: "json", Type: &Pattern{Type: types.String}, Exact: true}, {Name: "path", Type: &Pattern{Type: types.String}, Exact: true}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "jsonAtPath", Flags: IgnoresCollation},
 	}},
 	{Name: "json_tuple", Kind: Generator, Signatures: []*Signature{
 		{Params: []Param{{Name: "json", Type: &Pattern{Class: ClassAny}}, {Name: "keys", Type: &Pattern{Class: ClassAny}, Variadic: true}}, Result: &Pattern{Class: ClassStruct}, Rule: "jsonTuple", Flags: OneRow, Expansions: []Expansion{{Rule: "jsonTuple"}}},
@@ -18,16 +18,16 @@ var familyJSON = []*Function{
 		{Params: []Param{{Name: "json", Type: &Pattern{Type: types.String}}, {Name: "key", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "jsonMember", Flags: Internal},
 	}},
 	{Name: "from_json", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "json", Type: &Pattern{Type: types.String}, Exact: true}, {Name: "schema", Type: &Pattern{Class: ClassAny}, Const: true}, {Name: "options", Type: &Pattern{Class: ClassAny}, Const: true, Optional: true}}, Result: &Pattern{Class: ClassAny}, Null: "always", Rule: "parsedJSON", DisplayRule: "parsedJSON", Kernel: "fromJSON", Flags: Zoned, Raises: []diag.Code{diag.MalformedRecordInParsingWithoutSuggestion}},
+		{Params: []Param{{Name: "json", Type: &Pattern{Type: types.String}, Exact: true}, {Name: "schema", Type: &Pattern{Class: ClassAny}, Const: true}, {Name: "options", Type: &Pattern{Class: ClassAny}, Const: true, Optional: true}}, Result: &Pattern{Class: ClassAny}, Null: "always", Rule: "parsedJSON", DisplayRule: "parsedJSON", Kernel: "fromJSON", Flags: IgnoresCollation | Zoned, Raises: []diag.Code{diag.MalformedRecordInParsingWithoutSuggestion}},
 	}},
 	{Name: "to_json", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "x", Type: &Pattern{Class: ClassAny}}, {Name: "options", Type: &Pattern{Class: ClassAny}, Const: true, Optional: true}}, Result: &Pattern{Type: types.String}, Null: "always", Rule: "printedJSON", Display: "to_json({x})", Kernel: "toJSON", Flags: Zoned},
+		{Params: []Param{{Name: "x", Type: &Pattern{Class: ClassAny}}, {Name: "options", Type: &Pattern{Class: ClassAny}, Const: true, Optional: true}}, Result: &Pattern{Type: types.String}, Null: "always", Rule: "printedJSON", Display: "to_json({x})", Kernel: "toJSON", Flags: IgnoresCollation | Zoned},
 	}},
 	{Name: "schema_of_json", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "json", Type: &Pattern{Type: types.String}, Const: true, Exact: true}, {Name: "options", Type: &Pattern{Class: ClassAny}, Const: true, Optional: true}}, Result: &Pattern{Type: types.String}, Null: "never", Rule: "sampleText", Display: "schema_of_json({json})", Kernel: "jsonSchema"},
 	}},
 	{Name: "json_array_length", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "json", Type: &Pattern{Type: types.String}, Exact: true}}, Result: &Pattern{Type: types.Int}, Null: "always", Kernel: "jsonArrayLength"},
+		{Params: []Param{{Name: "json", Type: &Pattern{Type: types.String}, Exact: true}}, Result: &Pattern{Type: types.Int}, Null: "always", Kernel: "jsonArrayLength", Flags: IgnoresCollation},
 	}},
 	{Name: "json_object_keys", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "json", Type: &Pattern{Type: types.String}, Exact: true}}, Result: &Pattern{Class: ClassArray, Args: []*Pattern{&Pattern{Type: types.String, MayBeNull: true}}}, Null: "always", Kernel: "jsonObjectKeys"},

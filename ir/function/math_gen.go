@@ -165,14 +165,14 @@ var familyMath = []*Function{
 		{Params: []Param{{Name: "n", Type: &Pattern{Type: types.Long}}}, Result: &Pattern{Type: types.String}, Kernel: "binaryDigits"},
 	}},
 	{Name: "hex", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.Long}}}, Result: &Pattern{Type: types.String}, Kernel: "hexDigits"},
-		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.String}, Kernel: "hexDigits"},
-		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "hexDigits"},
+		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.Long}}}, Result: &Pattern{Type: types.String}, Kernel: "hexDigits", Flags: KeepsCollation | LeadsCollation},
+		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.String}, Kernel: "hexDigits", Flags: KeepsCollation | LeadsCollation},
+		{Params: []Param{{Name: "x", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "hexDigits", Flags: KeepsCollation | LeadsCollation},
 	}},
 	{Name: "unhex", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "digits", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Binary}, Null: "always", Kernel: "fromHex"},
+		{Params: []Param{{Name: "digits", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Binary}, Null: "always", Kernel: "fromHex", Flags: IgnoresCollation},
 	}},
 	{Name: "conv", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "digits", Type: &Pattern{Type: types.String}}, {Name: "from", Type: &Pattern{Type: types.Int}}, {Name: "to", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "convertBase", Raises: []diag.Code{diag.ArithmeticOverflow}},
+		{Params: []Param{{Name: "digits", Type: &Pattern{Type: types.String}}, {Name: "from", Type: &Pattern{Type: types.Int}}, {Name: "to", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "convertBase", Flags: KeepsCollation | LeadsCollation, Raises: []diag.Code{diag.ArithmeticOverflow}},
 	}},
 }

@@ -9,98 +9,99 @@ import (
 
 var familyStrings = []*Function{
 	{Name: "concat", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "parts", Type: &Pattern{Type: types.String}, Optional: true, Variadic: true}}, Result: &Pattern{Type: types.String}, Kernel: "concatenate", Lowerings: []Lowering{{Target: "duckdb", Rule: "concatenate"}}},
-		{Params: []Param{{Name: "parts", Type: &Pattern{Type: types.Binary}, Exact: true, Variadic: true}}, Result: &Pattern{Type: types.Binary}, Rule: "onlyBinaries", Kernel: "concatenate", Lowerings: []Lowering{{Target: "duckdb", Rule: "concatenate"}}},
-		{Params: []Param{{Name: "parts", Type: &Pattern{Class: ClassArray, Args: []*Pattern{&Pattern{Variable: "T", Class: ClassAny}}}, Variadic: true}}, Result: &Pattern{Class: ClassArray, Args: []*Pattern{&Pattern{Variable: "T", Class: ClassAny}}}, Rule: "typedArguments", Kernel: "concatenate"},
+		{Params: []Param{{Name: "parts", Type: &Pattern{Type: types.String}, Optional: true, Variadic: true}}, Result: &Pattern{Type: types.String}, Kernel: "concatenate", Flags: KeepsCollation, Lowerings: []Lowering{{Target: "duckdb", Rule: "concatenate"}}},
+		{Params: []Param{{Name: "parts", Type: &Pattern{Type: types.Binary}, Exact: true, Variadic: true}}, Result: &Pattern{Type: types.Binary}, Rule: "onlyBinaries", Kernel: "concatenate", Flags: KeepsCollation, Lowerings: []Lowering{{Target: "duckdb", Rule: "concatenate"}}},
+		{Params: []Param{{Name: "parts", Type: &Pattern{Class: ClassArray, Args: []*Pattern{&Pattern{Variable: "T", Class: ClassAny}}}, Variadic: true}}, Result: &Pattern{Class: ClassArray, Args: []*Pattern{&Pattern{Variable: "T", Class: ClassAny}}}, Rule: "typedArguments", Kernel: "concatenate", Flags: KeepsCollation},
 	}},
 	{Name: "concat_ws", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "separator", Type: &Pattern{Type: types.String}}, {Name: "parts", Type: &Pattern{Class: ClassAny}, Optional: true, Variadic: true}}, Result: &Pattern{Type: types.String}, Null: "if_first", Rule: "stringsOrArrays", Kernel: "joinStrings", Flags: SeesNulls, Lowerings: []Lowering{{Target: "duckdb", Rule: "joinStrings"}}},
+		{Params: []Param{{Name: "separator", Type: &Pattern{Type: types.String}}, {Name: "parts", Type: &Pattern{Class: ClassAny}, Optional: true, Variadic: true}}, Result: &Pattern{Type: types.String}, Null: "if_first", Rule: "stringsOrArrays", Kernel: "joinStrings", Flags: KeepsCollation | SeesNulls, Lowerings: []Lowering{{Target: "duckdb", Rule: "joinStrings"}}},
 	}},
 	{Name: "substring", Aliases: []string{"substr"}, Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "position", Type: &Pattern{Type: types.Int}}, {Name: "length", Type: &Pattern{Type: types.Int}, Default: &Term{Type: types.Int, Value: int64(2147483647)}}}, Result: &Pattern{Type: types.String}, Kernel: "substring", Lowerings: []Lowering{{Target: "duckdb", Rule: "substring"}}},
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "position", Type: &Pattern{Type: types.Int}}, {Name: "length", Type: &Pattern{Type: types.Int}, Default: &Term{Type: types.Int, Value: int64(2147483647)}}}, Result: &Pattern{Type: types.Binary}, Kernel: "substring"},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "position", Type: &Pattern{Type: types.Int}}, {Name: "length", Type: &Pattern{Type: types.Int}, Default: &Term{Type: types.Int, Value: int64(2147483647)}}}, Result: &Pattern{Type: types.String}, Kernel: "substring", Flags: KeepsCollation, Lowerings: []Lowering{{Target: "duckdb", Rule: "substring"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "position", Type: &Pattern{Type: types.Int}}, {Name: "length", Type: &Pattern{Type: types.Int}, Default: &Term{Type: types.Int, Value: int64(2147483647)}}}, Result: &Pattern{Type: types.Binary}, Kernel: "substring", Flags: KeepsCollation},
 	}},
 	{Name: "left", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "length", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Expansions: []Expansion{{Body: &Term{Call: "substring", Args: []*Term{&Term{Name: "str"}, &Term{Type: types.Int, Value: int64(1)}, &Term{Name: "length"}}}}}},
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "length", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.Binary}, Expansions: []Expansion{{Body: &Term{Call: "substring", Args: []*Term{&Term{Name: "str"}, &Term{Type: types.Int, Value: int64(1)}, &Term{Name: "length"}}}}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "length", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Flags: KeepsCollation, Expansions: []Expansion{{Body: &Term{Call: "substring", Args: []*Term{&Term{Name: "str"}, &Term{Type: types.Int, Value: int64(1)}, &Term{Name: "length"}}}}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "length", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.Binary}, Flags: KeepsCollation, Expansions: []Expansion{{Body: &Term{Call: "substring", Args: []*Term{&Term{Name: "str"}, &Term{Type: types.Int, Value: int64(1)}, &Term{Name: "length"}}}}}},
 	}},
 	{Name: "right", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "length", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Null: "always", Expansions: []Expansion{{Body: &Term{Call: "substring", Args: []*Term{&Term{Name: "str"}, &Term{Call: "negative", Args: []*Term{&Term{Call: "when", Args: []*Term{&Term{Call: "<", Args: []*Term{&Term{Name: "length"}, &Term{Type: types.Int, Value: int64(0)}}}, &Term{Type: types.Int, Value: int64(0)}, &Term{Name: "length"}}}}}, &Term{Name: "length"}}}}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "length", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Null: "always", Flags: KeepsCollation, Expansions: []Expansion{{Body: &Term{Call: "substring", Args: []*Term{&Term{Name: "str"}, &Term{Call: "negative", Args: []*Term{&Term{Call: "when", Args: []*Term{&Term{Call: "<", Args: []*Term{&Term{Name: "length"}, &Term{Type: types.Int, Value: int64(0)}}}, &Term{Type: types.Int, Value: int64(0)}, &Term{Name: "length"}}}}}, &Term{Name: "length"}}}}}},
 	}},
 	{Name: "overlay", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "replacement", Type: &Pattern{Type: types.String}}, {Name: "position", Type: &Pattern{Type: types.Int}}, {Name: "length", Type: &Pattern{Type: types.Int}, Default: &Term{Type: types.Int, Value: int64(-1)}}}, Result: &Pattern{Type: types.String}, Rule: "unmixedText", Kernel: "overlay"},
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "replacement", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "position", Type: &Pattern{Type: types.Int}}, {Name: "length", Type: &Pattern{Type: types.Int}, Default: &Term{Type: types.Int, Value: int64(-1)}}}, Result: &Pattern{Type: types.Binary}, Rule: "onlyBinaries", Kernel: "overlay"},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "replacement", Type: &Pattern{Type: types.String}}, {Name: "position", Type: &Pattern{Type: types.Int}}, {Name: "length", Type: &Pattern{Type: types.Int}, Default: &Term{Type: types.Int, Value: int64(-1)}}}, Result: &Pattern{Type: types.String}, Rule: "unmixedText", Kernel: "overlay", Flags: KeepsCollation},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "replacement", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "position", Type: &Pattern{Type: types.Int}}, {Name: "length", Type: &Pattern{Type: types.Int}, Default: &Term{Type: types.Int, Value: int64(-1)}}}, Result: &Pattern{Type: types.Binary}, Rule: "onlyBinaries", Kernel: "overlay", Flags: KeepsCollation},
 	}},
 	{Name: "upper", Aliases: []string{"ucase"}, Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "upperCase"},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "upperCase", Flags: KeepsCollation | ChangesCase},
 	}},
 	{Name: "lower", Aliases: []string{"lcase"}, Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "lowerCase"},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "lowerCase", Flags: KeepsCollation | ChangesCase},
 	}},
 	{Name: "initcap", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "titleCase"},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "titleCase", Flags: KeepsCollation | ChangesCase},
 	}},
 	{Name: "length", Aliases: []string{"len", "char_length", "character_length"}, Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Int}, Kernel: "lengthOf", Lowerings: []Lowering{{Target: "duckdb", Template: "length({str})"}}},
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.Int}, Kernel: "lengthOf", Lowerings: []Lowering{{Target: "duckdb", Template: "octet_length({str})"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Int}, Kernel: "lengthOf", Flags: IgnoresCollation, Lowerings: []Lowering{{Target: "duckdb", Template: "length({str})"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.Int}, Kernel: "lengthOf", Flags: IgnoresCollation, Lowerings: []Lowering{{Target: "duckdb", Template: "octet_length({str})"}}},
 	}},
 	{Name: "octet_length", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Int}, Kernel: "byteCount", Lowerings: []Lowering{{Target: "duckdb", Template: "strlen({str})"}}},
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.Int}, Expansions: []Expansion{{Body: &Term{Call: "length", Args: []*Term{&Term{Name: "str"}}}}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Int}, Kernel: "byteCount", Flags: IgnoresCollation, Lowerings: []Lowering{{Target: "duckdb", Template: "strlen({str})"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.Int}, Flags: IgnoresCollation, Expansions: []Expansion{{Body: &Term{Call: "length", Args: []*Term{&Term{Name: "str"}}}}}},
 	}},
 	{Name: "bit_length", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Int}, Expansions: []Expansion{{Body: &Term{Call: "*", Args: []*Term{&Term{Call: "octet_length", Args: []*Term{&Term{Name: "str"}}}, &Term{Type: types.Int, Value: int64(8)}}}}}},
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.Int}, Expansions: []Expansion{{Body: &Term{Call: "*", Args: []*Term{&Term{Call: "octet_length", Args: []*Term{&Term{Name: "str"}}}, &Term{Type: types.Int, Value: int64(8)}}}}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Int}, Flags: IgnoresCollation, Expansions: []Expansion{{Body: &Term{Call: "*", Args: []*Term{&Term{Call: "octet_length", Args: []*Term{&Term{Name: "str"}}}, &Term{Type: types.Int, Value: int64(8)}}}}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.Int}, Flags: IgnoresCollation, Expansions: []Expansion{{Body: &Term{Call: "*", Args: []*Term{&Term{Call: "octet_length", Args: []*Term{&Term{Name: "str"}}}, &Term{Type: types.Int, Value: int64(8)}}}}}},
 	}},
 	{Name: "ascii", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Int}, Kernel: "firstCodePoint", Lowerings: []Lowering{{Target: "duckdb", Template: "ascii({str})"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Int}, Kernel: "firstCodePoint", Flags: IgnoresCollation, Lowerings: []Lowering{{Target: "duckdb", Template: "ascii({str})"}}},
 	}},
 	{Name: "chr", Aliases: []string{"char"}, Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "n", Type: &Pattern{Type: types.Long}}}, Result: &Pattern{Type: types.String}, Kernel: "character"},
 	}},
 	{Name: "contains", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "part", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Boolean}, Kernel: "containsPart", Lowerings: []Lowering{{Target: "duckdb", Rule: "searching"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "part", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Boolean}, Kernel: "containsPart", Flags: SearchesLowered, Expansions: []Expansion{{Mode: "collated", Body: &Term{Call: ">", Args: []*Term{&Term{Call: "lcase_locate", Args: []*Term{&Term{Name: "part"}, &Term{Name: "str"}, &Term{Type: types.Int, Value: int64(1)}}}, &Term{Type: types.Int, Value: int64(0)}}}}}, Lowerings: []Lowering{{Target: "duckdb", Rule: "searching"}}},
 		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "part", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.Boolean}, Null: "always", Kernel: "containsPart"},
 	}},
 	{Name: "startswith", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "part", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Boolean}, Kernel: "startsWith", Lowerings: []Lowering{{Target: "duckdb", Template: "starts_with({str}, {part})"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "part", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Boolean}, Kernel: "startsWith", Flags: SearchesLowered, Expansions: []Expansion{{Mode: "collated", Body: &Term{Call: "=", Args: []*Term{&Term{Call: "lcase_locate", Args: []*Term{&Term{Name: "part"}, &Term{Name: "str"}, &Term{Type: types.Int, Value: int64(1)}}}, &Term{Type: types.Int, Value: int64(1)}}}}}, Lowerings: []Lowering{{Target: "duckdb", Template: "starts_with({str}, {part})"}}},
 		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "part", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.Boolean}, Null: "always", Kernel: "startsWith"},
 	}},
 	{Name: "endswith", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "part", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Boolean}, Kernel: "endsWith", Lowerings: []Lowering{{Target: "duckdb", Template: "ends_with({str}, {part})"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "part", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Boolean}, Kernel: "endsWith", Flags: SearchesLowered, Expansions: []Expansion{{Mode: "collated", Body: &Term{Call: "lcase_endswith", Args: []*Term{&Term{Name: "str"}, &Term{Name: "part"}}}}}, Lowerings: []Lowering{{Target: "duckdb", Template: "ends_with({str}, {part})"}}},
 		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "part", Type: &Pattern{Type: types.Binary}, Exact: true}}, Result: &Pattern{Type: types.Boolean}, Null: "always", Kernel: "endsWith"},
 	}},
 	{Name: "instr", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "part", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Int}, Kernel: "positionOf", Lowerings: []Lowering{{Target: "duckdb", Rule: "searching"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "part", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Int}, Kernel: "positionOf", Flags: SearchesLowered, Expansions: []Expansion{{Mode: "collated", Body: &Term{Call: "lcase_locate", Args: []*Term{&Term{Name: "part"}, &Term{Name: "str"}, &Term{Type: types.Int, Value: int64(1)}}}}}, Lowerings: []Lowering{{Target: "duckdb", Rule: "searching"}}},
 	}},
 	{Name: "locate", Aliases: []string{"position"}, Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "part", Type: &Pattern{Type: types.String}}, {Name: "str", Type: &Pattern{Type: types.String}}, {Name: "start", Type: &Pattern{Type: types.Int}, Default: &Term{Type: types.Int, Value: int64(1)}}}, Result: &Pattern{Type: types.Int}, Kernel: "locate", Flags: SeesNulls, Lowerings: []Lowering{{Target: "duckdb", Rule: "locating"}}},
+		{Params: []Param{{Name: "part", Type: &Pattern{Type: types.String}}, {Name: "str", Type: &Pattern{Type: types.String}}, {Name: "start", Type: &Pattern{Type: types.Int}, Default: &Term{Type: types.Int, Value: int64(1)}}}, Result: &Pattern{Type: types.Int}, Kernel: "locate", Flags: SearchesLowered | SeesNulls, Expansions: []Expansion{{Mode: "collated", Body: &Term{Call: "if", Args: []*Term{&Term{Call: "isnull", Args: []*Term{&Term{Name: "start"}}}, &Term{Type: types.Int, Value: int64(0)}, &Term{Call: "lcase_locate", Args: []*Term{&Term{Name: "part"}, &Term{Name: "str"}, &Term{Name: "start"}}}}}}}, Lowerings: []Lowering{{Target: "duckdb", Rule: "locating"}}},
 	}},
 	{Name: "find_in_set", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "list", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Int}, Kernel: "findInSet"},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "list", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Int}, Kernel: "findInSet", Flags: SearchesLowered, Expansions: []Expansion{{Mode: "collated", Body: &Term{Call: "find_in_set", Args: []*Term{&Term{Cast: &Pattern{Type: types.String}, Args: []*Term{&Term{Call: "comparable", Args: []*Term{&Term{Name: "str"}}}}}, &Term{Cast: &Pattern{Type: types.String}, Args: []*Term{&Term{Call: "comparable", Args: []*Term{&Term{Name: "list"}}}}}}}}}},
 	}},
 	{Name: "btrim", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "characters", Type: &Pattern{Type: types.String}, Optional: true}}, Result: &Pattern{Type: types.String}, Kernel: "trimming"},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, DisplayRule: "withoutCollations", Kernel: "trimming", Flags: KeepsCollation},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "characters", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, DisplayRule: "withoutCollations", Kernel: "trimming", Flags: SearchesLowered | KeepsCollation, Expansions: []Expansion{{Mode: "collated", Body: &Term{Call: "trim", Args: []*Term{&Term{Name: "characters"}, &Term{Name: "str"}}}}}},
 	}},
 	{Name: "trim", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Expansions: []Expansion{{Body: &Term{Call: "btrim", Args: []*Term{&Term{Name: "str"}}}}}},
-		{Params: []Param{{Name: "characters", Type: &Pattern{Type: types.String}}, {Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Display: "TRIM(BOTH {characters} FROM {str})", Expansions: []Expansion{{Body: &Term{Call: "btrim", Args: []*Term{&Term{Name: "str"}, &Term{Name: "characters"}}}}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Flags: KeepsCollation, Expansions: []Expansion{{Body: &Term{Call: "btrim", Args: []*Term{&Term{Name: "str"}}}}}},
+		{Params: []Param{{Name: "characters", Type: &Pattern{Type: types.String}}, {Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Display: "TRIM(BOTH {characters} FROM {str})", Flags: SearchesLowered | KeepsCollation, Expansions: []Expansion{{Mode: "collated", Body: &Term{Call: "lcase_rtrim", Args: []*Term{&Term{Call: "lcase_ltrim", Args: []*Term{&Term{Name: "str"}, &Term{Name: "characters"}}}, &Term{Name: "characters"}}}}, {Body: &Term{Call: "btrim", Args: []*Term{&Term{Name: "str"}, &Term{Name: "characters"}}}}}},
 	}},
 	{Name: "ltrim", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "trimming"},
-		{Params: []Param{{Name: "characters", Type: &Pattern{Type: types.String}}, {Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Display: "TRIM(LEADING {characters} FROM {str})", Kernel: "trimming"},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "trimming", Flags: KeepsCollation},
+		{Params: []Param{{Name: "characters", Type: &Pattern{Type: types.String}}, {Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Display: "TRIM(LEADING {characters} FROM {str})", Kernel: "trimming", Flags: SearchesLowered | KeepsCollation, Expansions: []Expansion{{Mode: "collated", Body: &Term{Call: "lcase_ltrim", Args: []*Term{&Term{Name: "str"}, &Term{Name: "characters"}}}}}},
 	}},
 	{Name: "rtrim", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "trimming"},
-		{Params: []Param{{Name: "characters", Type: &Pattern{Type: types.String}}, {Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Display: "TRIM(TRAILING {characters} FROM {str})", Kernel: "trimming"},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "trimming", Flags: KeepsCollation},
+		{Params: []Param{{Name: "characters", Type: &Pattern{Type: types.String}}, {Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Display: "TRIM(TRAILING {characters} FROM {str})", Kernel: "trimming", Flags: SearchesLowered | KeepsCollation, Expansions: []Expansion{{Mode: "collated", Body: &Term{Call: "lcase_rtrim", Args: []*Term{&Term{Name: "str"}, &Term{Name: "characters"}}}}}},
 	}},
 	{Name: "lpad", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "length", Type: &Pattern{Type: types.Int}}, {Name: "pad", Type: &Pattern{Type: types.String}, Default: &Term{Type: types.String, Value: " "}}}, Result: &Pattern{Type: types.String}, Kernel: "padding", Lowerings: []Lowering{{Target: "duckdb", Rule: "padding"}}},
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "length", Type: &Pattern{Type: types.Int}}, {Name: "pad", Type: &Pattern{Type: types.Binary}, Optional: true, Exact: true}}, Result: &Pattern{Type: types.Binary}, Rule: "onlyBinaries", DisplayRule: "zeroPadded", Kernel: "padding"},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "length", Type: &Pattern{Type: types.Int}}, {Name: "pad", Type: &Pattern{Type: types.String}, Default: &Term{Type: types.String, Value: " "}}}, Result: &Pattern{Type: types.String}, Kernel: "padding", Flags: KeepsCollation, Lowerings: []Lowering{{Target: "duckdb", Rule: "padding"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "length", Type: &Pattern{Type: types.Int}}, {Name: "pad", Type: &Pattern{Type: types.Binary}, Optional: true, Exact: true}}, Result: &Pattern{Type: types.Binary}, Rule: "onlyBinaries", DisplayRule: "zeroPadded", Kernel: "padding", Flags: KeepsCollation},
 	}},
 	{Name: "rpad", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "length", Type: &Pattern{Type: types.Int}}, {Name: "pad", Type: &Pattern{Type: types.String}, Default: &Term{Type: types.String, Value: " "}}}, Result: &Pattern{Type: types.String}, Kernel: "padding", Lowerings: []Lowering{{Target: "duckdb", Rule: "padding"}}},
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "length", Type: &Pattern{Type: types.Int}}, {Name: "pad", Type: &Pattern{Type: types.Binary}, Optional: true, Exact: true}}, Result: &Pattern{Type: types.Binary}, Rule: "onlyBinaries", DisplayRule: "zeroPadded", Kernel: "padding"},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "length", Type: &Pattern{Type: types.Int}}, {Name: "pad", Type: &Pattern{Type: types.String}, Default: &Term{Type: types.String, Value: " "}}}, Result: &Pattern{Type: types.String}, Kernel: "padding", Flags: KeepsCollation, Lowerings: []Lowering{{Target: "duckdb", Rule: "padding"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "length", Type: &Pattern{Type: types.Int}}, {Name: "pad", Type: &Pattern{Type: types.Binary}, Optional: true, Exact: true}}, Result: &Pattern{Type: types.Binary}, Rule: "onlyBinaries", DisplayRule: "zeroPadded", Kernel: "padding", Flags: KeepsCollation},
 	}},
 	{Name: "char_padded", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "n", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Flags: Internal, Expansions: []Expansion{{Body: &Term{Call: "concat", Args: []*Term{&Term{Name: "str"}, &Term{Call: "repeat", Args: []*Term{&Term{Type: types.String, Value: " "}, &Term{Call: "-", Args: []*Term{&Term{Name: "n"}, &Term{Call: "length", Args: []*Term{&Term{Name: "str"}}}}}}}}}}}},
@@ -109,49 +110,45 @@ var familyStrings = []*Function{
 		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "n", Type: &Pattern{Type: types.Int}}, {Name: "column", Type: &Pattern{Type: types.String}}, {Name: "declared", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "fitText", Flags: Internal, Raises: []diag.Code{diag.ExceedLimitLength}, Lowerings: []Lowering{{Target: "duckdb", Template: "CASE WHEN length({str}) > {n} THEN {kernel} ELSE {str} END"}}},
 	}},
 	{Name: "repeat", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "n", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Kernel: "repeatText", Lowerings: []Lowering{{Target: "duckdb", Template: "CASE WHEN strlen({str}) * {n} > 1000000 THEN {kernel} ELSE repeat({str}, {n}) END"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "n", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Kernel: "repeatText", Flags: KeepsCollation, Lowerings: []Lowering{{Target: "duckdb", Template: "CASE WHEN strlen({str}) * {n} > 1000000 THEN {kernel} ELSE repeat({str}, {n}) END"}}},
 	}},
 	{Name: "space", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "n", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Expansions: []Expansion{{Body: &Term{Call: "repeat", Args: []*Term{&Term{Type: types.String, Value: " "}, &Term{Name: "n"}}}}}},
 	}},
 	{Name: "reverse", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "reversed", Lowerings: []Lowering{{Target: "duckdb", Template: "CASE WHEN strlen({str}) > length({str}) THEN {kernel} ELSE reverse({str}) END"}}},
-		{Params: []Param{{Name: "xs", Type: &Pattern{Class: ClassArray, Args: []*Pattern{&Pattern{Variable: "T", Class: ClassAny}}}}}, Result: &Pattern{Class: ClassArray, Args: []*Pattern{&Pattern{Variable: "T", Class: ClassAny}}}, Kernel: "reversed"},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "reversed", Flags: KeepsCollation, Lowerings: []Lowering{{Target: "duckdb", Template: "CASE WHEN strlen({str}) > length({str}) THEN {kernel} ELSE reverse({str}) END"}}},
+		{Params: []Param{{Name: "xs", Type: &Pattern{Class: ClassArray, Args: []*Pattern{&Pattern{Variable: "T", Class: ClassAny}}}}}, Result: &Pattern{Class: ClassArray, Args: []*Pattern{&Pattern{Variable: "T", Class: ClassAny}}}, Kernel: "reversed", Flags: KeepsCollation},
 	}},
 	{Name: "replace", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "part", Type: &Pattern{Type: types.String}}, {Name: "replacement", Type: &Pattern{Type: types.String}, Default: &Term{Type: types.String, Value: ""}}}, Result: &Pattern{Type: types.String}, Kernel: "replaceText", Lowerings: []Lowering{{Target: "duckdb", Rule: "replacing"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "part", Type: &Pattern{Type: types.String}}, {Name: "replacement", Type: &Pattern{Type: types.String}, Default: &Term{Type: types.String, Value: ""}}}, Result: &Pattern{Type: types.String}, Kernel: "replaceText", Flags: SearchesLowered | KeepsCollation, Expansions: []Expansion{{Mode: "collated", Body: &Term{Call: "array_join", Args: []*Term{&Term{Call: "lcase_split", Args: []*Term{&Term{Name: "str"}, &Term{Name: "part"}}}, &Term{Call: "uncollated", Args: []*Term{&Term{Name: "replacement"}}}}}}}, Lowerings: []Lowering{{Target: "duckdb", Rule: "replacing"}}},
 	}},
 	{Name: "translate", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "from", Type: &Pattern{Type: types.String}}, {Name: "to", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "translateText"},
 	}},
 	{Name: "split_part", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "delimiter", Type: &Pattern{Type: types.String}}, {Name: "n", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "splitPart", Raises: []diag.Code{diag.InvalidIndexOfZero}, Lowerings: []Lowering{{Target: "duckdb", Template: "CASE WHEN ({n} <> 0 AND {delimiter} <> '' AND {str} IS NOT NULL) THEN coalesce(list_extract(string_split({str}, {delimiter}), {n}), '') ELSE {kernel} END"}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "delimiter", Type: &Pattern{Type: types.String}}, {Name: "n", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "splitPart", Flags: SearchesLowered | KeepsCollation, Raises: []diag.Code{diag.InvalidIndexOfZero}, Expansions: []Expansion{{Mode: "collated", Body: &Term{Call: "if", Args: []*Term{&Term{Call: "or", Args: []*Term{&Term{Call: "isnull", Args: []*Term{&Term{Call: "concat", Args: []*Term{&Term{Name: "str"}, &Term{Name: "delimiter"}}}}}, &Term{Call: "isnull", Args: []*Term{&Term{Name: "n"}}}}}, &Term{Type: types.Void, Value: nil}, &Term{Call: "nvl", Args: []*Term{&Term{Call: "try_element_at", Args: []*Term{&Term{Call: "lcase_split", Args: []*Term{&Term{Name: "str"}, &Term{Name: "delimiter"}}}, &Term{Name: "n"}}}, &Term{Type: types.String, Value: ""}}}}}}}, Lowerings: []Lowering{{Target: "duckdb", Template: "CASE WHEN ({n} <> 0 AND {delimiter} <> '' AND {str} IS NOT NULL) THEN coalesce(list_extract(string_split({str}, {delimiter}), {n}), '') ELSE {kernel} END"}}},
 	}},
 	{Name: "substring_index", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "delimiter", Type: &Pattern{Type: types.String}}, {Name: "n", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Kernel: "substringIndex", Flags: Slow},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}, {Name: "delimiter", Type: &Pattern{Type: types.String}}, {Name: "n", Type: &Pattern{Type: types.Int}}}, Result: &Pattern{Type: types.String}, Kernel: "substringIndex", Flags: SearchesLowered | KeepsCollation | Slow, Expansions: []Expansion{{Mode: "collated", Body: &Term{Call: "lcase_substring_index", Args: []*Term{&Term{Name: "str"}, &Term{Name: "delimiter"}, &Term{Name: "n"}}}}}},
 	}},
 	{Name: "elt", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "n", Type: &Pattern{Type: types.Int}}, {Name: "choices", Type: &Pattern{Type: types.String}, Variadic: true}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "choice", Flags: SeesNulls, Raises: []diag.Code{diag.InvalidArrayIndex}},
-		{Params: []Param{{Name: "n", Type: &Pattern{Type: types.Int}}, {Name: "choices", Type: &Pattern{Type: types.Binary}, Exact: true, Variadic: true}}, Result: &Pattern{Type: types.Binary}, Rule: "onlyBinaries", Null: "always", Kernel: "choice", Flags: SeesNulls, Raises: []diag.Code{diag.InvalidArrayIndex}},
+		{Params: []Param{{Name: "n", Type: &Pattern{Type: types.Int}}, {Name: "choices", Type: &Pattern{Type: types.String}, Variadic: true}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "choice", Flags: KeepsCollation | SeesNulls, Raises: []diag.Code{diag.InvalidArrayIndex}},
+		{Params: []Param{{Name: "n", Type: &Pattern{Type: types.Int}}, {Name: "choices", Type: &Pattern{Type: types.Binary}, Exact: true, Variadic: true}}, Result: &Pattern{Type: types.Binary}, Rule: "onlyBinaries", Null: "always", Kernel: "choice", Flags: KeepsCollation | SeesNulls, Raises: []diag.Code{diag.InvalidArrayIndex}},
 	}},
 	{Name: "levenshtein", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "a", Type: &Pattern{Type: types.String}}, {Name: "b", Type: &Pattern{Type: types.String}}, {Name: "threshold", Type: &Pattern{Type: types.Int}, Optional: true}}, Result: &Pattern{Type: types.Int}, Rule: "definiteThreshold", Kernel: "editDistance", Flags: SeesNulls | Slow},
+		{Params: []Param{{Name: "a", Type: &Pattern{Type: types.String}}, {Name: "b", Type: &Pattern{Type: types.String}}, {Name: "threshold", Type: &Pattern{Type: types.Int}, Optional: true}}, Result: &Pattern{Type: types.Int}, Rule: "definiteThreshold", Kernel: "editDistance", Flags: KeepsCollation | SeesNulls | Slow},
 	}},
 	{Name: "soundex", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}, Exact: true}}, Result: &Pattern{Type: types.String}, Kernel: "soundex"},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}, Exact: true}}, Result: &Pattern{Type: types.String}, Kernel: "soundex", Flags: IgnoresCollation},
 	}},
 	{Name: "luhn_check", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Boolean}, Null: "always", Kernel: "luhnCheck"},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Boolean}, Null: "always", Kernel: "luhnCheck", Flags: IgnoresCollation},
 	}},
 	{Name: "quote", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Null: "always", Expansions: []Expansion{{Body: &Term{Call: "concat", Args: []*Term{&Term{Type: types.String, Value: "'"}, &Term{Call: "replace", Args: []*Term{&Term{Name: "str"}, &Term{Type: types.String, Value: "'"}, &Term{Type: types.String, Value: "\\'"}}}, &Term{Type: types.String, Value: "'"}}}}}},
 	}},
 	{Name: "mask", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}, Exact: true}, {Name: "upper_char", Type: &Pattern{Type: types.String}, Const: true, Exact: true, Default: &Term{Type: types.String, Value: "X"}}, {Name: "lower_char", Type: &Pattern{Type: types.String}, Const: true, Exact: true, Default: &Term{Type: types.String, Value: "x"}}, {Name: "digit_char", Type: &Pattern{Type: types.String}, Const: true, Exact: true, Default: &Term{Type: types.String, Value: "n"}}, {Name: "other_char", Type: &Pattern{Type: types.String}, Const: true, Exact: true, Default: &Term{Type: types.Void, Value: nil}}}, Result: &Pattern{Type: types.String}, Null: "always", Rule: "maskCharacters", Kernel: "mask", Flags: Named | SeesNulls | Obscures},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}, Exact: true}, {Name: "upper_char", Type: &Pattern{Type: types.String}, Const: true, Exact: true, Default: &Term{Type: types.String, Value: "X"}}, {Name: "lower_char", Type: &Pattern{Type: types.String}, Const: true, Exact: true, Default: &Term{Type: types.String, Value: "x"}}, {Name: "digit_char", Type: &Pattern{Type: types.String}, Const: true, Exact: true, Default: &Term{Type: types.String, Value: "n"}}, {Name: "other_char", Type: &Pattern{Type: types.String}, Const: true, Exact: true, Default: &Term{Type: types.Void, Value: nil}}}, Result: &Pattern{Type: types.String}, Null: "always", Rule: "maskCharacters", Kernel: "mask", Flags: KeepsCollation | Named | SeesNulls | Obscures},
 	}},
 	{Name: "sentences", Kind: Scalar, Unsupported: "it needs Java's rules for the ends of words and sentences", Signatures: []*Signature{}},
-	{Name: "collate", Kind: Scalar, Unsupported: "strings have only the UTF8_BINARY collation", Signatures: []*Signature{}},
-	{Name: "collation", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}, Exact: true}}, Result: &Pattern{Type: types.String}, Null: "never", Flags: SeesNulls, Expansions: []Expansion{{Body: &Term{Type: types.String, Value: "SYSTEM.BUILTIN.UTF8_BINARY"}}}},
-	}},
 }

@@ -9,16 +9,16 @@ import (
 
 var familyUrls = []*Function{
 	{Name: "parse_url", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "url", Type: &Pattern{Type: types.String}, Exact: true}, {Name: "part", Type: &Pattern{Type: types.String}, Exact: true}, {Name: "key", Type: &Pattern{Type: types.String}, Optional: true, Exact: true}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "urlPart", Flags: Slow, Raises: []diag.Code{diag.InvalidURL}},
+		{Params: []Param{{Name: "url", Type: &Pattern{Type: types.String}, Exact: true}, {Name: "part", Type: &Pattern{Type: types.String}, Exact: true}, {Name: "key", Type: &Pattern{Type: types.String}, Optional: true, Exact: true}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "urlPart", Flags: IgnoresCollation | Slow, Raises: []diag.Code{diag.InvalidURL}},
 	}},
 	{Name: "try_parse_url", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "url", Type: &Pattern{Type: types.String}, Exact: true}, {Name: "part", Type: &Pattern{Type: types.String}, Exact: true}, {Name: "key", Type: &Pattern{Type: types.String}, Optional: true, Exact: true}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "urlPart", Flags: Try | Slow},
 	}},
 	{Name: "url_encode", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "encodeURL"},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "encodeURL", Flags: IgnoresCollation},
 	}},
 	{Name: "url_decode", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "decodeURL", Raises: []diag.Code{diag.CannotDecodeURL}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "decodeURL", Flags: IgnoresCollation, Raises: []diag.Code{diag.CannotDecodeURL}},
 	}},
 	{Name: "try_url_decode", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Null: "always", Kernel: "decodeURL", Flags: Try},

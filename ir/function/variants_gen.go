@@ -9,10 +9,10 @@ import (
 
 var familyVariants = []*Function{
 	{Name: "parse_json", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "json", Type: &Pattern{Type: types.String}, Exact: true}}, Result: &Pattern{Type: types.Variant}, Kernel: "parseVariant", Raises: []diag.Code{diag.MalformedRecordInParsingWithoutSuggestion}},
+		{Params: []Param{{Name: "json", Type: &Pattern{Type: types.String}, Exact: true}}, Result: &Pattern{Type: types.Variant}, Kernel: "parseVariant", Flags: IgnoresCollation, Raises: []diag.Code{diag.MalformedRecordInParsingWithoutSuggestion}},
 	}},
 	{Name: "try_parse_json", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "json", Type: &Pattern{Type: types.String}, Exact: true}}, Result: &Pattern{Type: types.Variant}, Null: "always", Kernel: "parseVariant", Flags: Try},
+		{Params: []Param{{Name: "json", Type: &Pattern{Type: types.String}, Exact: true}}, Result: &Pattern{Type: types.Variant}, Null: "always", Kernel: "parseVariant", Flags: IgnoresCollation | Try},
 	}},
 	{Name: "is_variant_null", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "v", Type: &Pattern{Type: types.Variant}}}, Result: &Pattern{Type: types.Boolean}, Null: "never", Kernel: "isVariantNull", Flags: SeesNulls},

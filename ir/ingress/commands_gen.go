@@ -134,6 +134,21 @@ const (
 	ScopePermanent ScopeKind = "permanent"
 )
 
+// BindingKind is what a view does when the columns of its query change.
+type BindingKind string
+
+// The values of BindingKind.
+const (
+	// It keeps its types, and takes only casts that lose nothing.
+	BindingBinding BindingKind = "binding"
+	// It keeps its types, and takes any ANSI cast.
+	BindingCompensation BindingKind = "compensation"
+	// It keeps its columns, with their new types.
+	BindingTypeEvolution BindingKind = "type_evolution"
+	// It has the new columns.
+	BindingEvolution BindingKind = "evolution"
+)
+
 // CreateView names a query.
 type CreateView struct {
 	Meta
@@ -144,6 +159,10 @@ type CreateView struct {
 	Columns     []*ColumnDefinition
 	Comment     string
 	Properties  map[string]string
+	Binding     BindingKind
+	Collation   string
+	// Alters marks ALTER VIEW ... AS, which gives a view that exists, temporary or not, another query.
+	Alters bool
 	// Cached caches the view, as CACHE TABLE ... AS does, and eager computes its rows at once.
 	Cached bool
 	Eager  bool
@@ -252,6 +271,9 @@ type CreateTable struct {
 	Properties    map[string]string
 	Comment       string
 	Buckets       *Buckets
+	Collation     string
+	// Spelling is the format as it was written, if that is not in lower case.
+	Spelling string
 	// Keys are the columns that other clauses name, such as a constraint. In a plan that runs, they are those of CLUSTER BY.
 	Keys []string
 	// Unmodelled names a feature of the table that only analysis can do without.
@@ -339,6 +361,16 @@ func (n *CreateTable) Print(p *tree.Printer) {
 	if tree.IsSet(n.Buckets) {
 		p.Text(" buckets=(")
 		p.Value(n.Buckets)
+		p.Text(")")
+	}
+	if tree.IsSet(n.Collation) {
+		p.Text(" collation=(")
+		p.Value(n.Collation)
+		p.Text(")")
+	}
+	if tree.IsSet(n.Spelling) {
+		p.Text(" spelling=(")
+		p.Value(n.Spelling)
 		p.Text(")")
 	}
 	if tree.IsSet(n.Keys) {
@@ -429,6 +461,8 @@ type CreateDatabase struct {
 	Comment     string
 	Location    string
 	Catalog     bool
+	Properties  map[string]string
+	Collation   string
 }
 
 // KindCreateDatabase is the kind of CreateDatabase.
@@ -468,6 +502,70 @@ func (n *CreateDatabase) Print(p *tree.Printer) {
 	}
 	if tree.IsSet(n.Catalog) {
 		p.Text(" catalog")
+	}
+	if tree.IsSet(n.Properties) {
+		p.Text(" properties=(")
+		p.Value(n.Properties)
+		p.Text(")")
+	}
+	if tree.IsSet(n.Collation) {
+		p.Text(" collation=(")
+		p.Value(n.Collation)
+		p.Text(")")
+	}
+}
+
+// AlterDatabase changes what is given of a database. It adds to its properties.
+type AlterDatabase struct {
+	Meta
+	Name       Path
+	Comment    *string
+	Location   string
+	Properties map[string]string
+	Collation  string
+}
+
+// KindAlterDatabase is the kind of AlterDatabase.
+const KindAlterDatabase Kind = "alter_database"
+
+func (n *AlterDatabase) NodeKind() Kind {
+	return KindAlterDatabase
+}
+
+func (n *AlterDatabase) isCommand() {}
+
+func (n *AlterDatabase) EachChild(visit func(Node)) {}
+
+func (n *AlterDatabase) MapChildren(replace func(Node) Node) Node {
+	return n
+}
+
+func (n *AlterDatabase) Print(p *tree.Printer) {
+	p.Text("alter_database")
+	if tree.IsSet(n.Name) {
+		p.Text(" name=(")
+		p.Value(n.Name)
+		p.Text(")")
+	}
+	if tree.IsSet(n.Comment) {
+		p.Text(" comment=(")
+		p.Value(n.Comment)
+		p.Text(")")
+	}
+	if tree.IsSet(n.Location) {
+		p.Text(" location=(")
+		p.Value(n.Location)
+		p.Text(")")
+	}
+	if tree.IsSet(n.Properties) {
+		p.Text(" properties=(")
+		p.Value(n.Properties)
+		p.Text(")")
+	}
+	if tree.IsSet(n.Collation) {
+		p.Text(" collation=(")
+		p.Value(n.Collation)
+		p.Text(")")
 	}
 }
 
@@ -690,10 +788,10 @@ func (n *PartitionValue) Print(p *tree.Printer) {
 	}
 }
 
-// DeclareVariable makes a session variable.
+// DeclareVariable makes variables of the session, or of the script's block.
 type DeclareVariable struct {
 	Meta
-	Name    Path
+	Names   []*Name
 	Replace bool
 	Type    *types.Type
 	Default Expr
@@ -709,11 +807,13 @@ func (n *DeclareVariable) NodeKind() Kind {
 func (n *DeclareVariable) isCommand() {}
 
 func (n *DeclareVariable) EachChild(visit func(Node)) {
+	tree.VisitList(n.Names, visit)
 	tree.VisitOne(n.Default, visit)
 }
 
 func (n *DeclareVariable) MapChildren(replace func(Node) Node) Node {
 	c, changed := *n, false
+	c.Names = tree.MapList(n.Names, replace, &changed)
 	c.Default = tree.MapOne(n.Default, replace, &changed)
 	if changed {
 		return new(c)
@@ -723,9 +823,9 @@ func (n *DeclareVariable) MapChildren(replace func(Node) Node) Node {
 
 func (n *DeclareVariable) Print(p *tree.Printer) {
 	p.Text("declare_variable")
-	if tree.IsSet(n.Name) {
-		p.Text(" name=(")
-		p.Value(n.Name)
+	if tree.IsSet(n.Names) {
+		p.Text(" names=(")
+		p.Value(n.Names)
 		p.Text(")")
 	}
 	if tree.IsSet(n.Replace) {
@@ -784,6 +884,15 @@ func (n *SetVariables) Print(p *tree.Printer) {
 	p.Below(n.Query)
 }
 
+// AccessKind is what a SQL function declares that it reads.
+type AccessKind string
+
+// The values of AccessKind.
+const (
+	AccessNoData AccessKind = "no_data"
+	AccessData   AccessKind = "data"
+)
+
 // CreateFunction defines a SQL function with an expression, or a table function with a query.
 type CreateFunction struct {
 	Meta
@@ -795,6 +904,10 @@ type CreateFunction struct {
 	Returns     *types.Type
 	Body        Expr
 	Query       Relation
+	Access      AccessKind
+	Comment     string
+	// Text is the SQL from the parameters on, unless it has parameter markers.
+	Text string
 }
 
 // KindCreateFunction is the kind of CreateFunction.
@@ -824,12 +937,11 @@ func (n *CreateFunction) MapChildren(replace func(Node) Node) Node {
 }
 
 func (n *CreateFunction) Print(p *tree.Printer) {
-	p.Text("create_function")
-	if tree.IsSet(n.Name) {
-		p.Text(" name=(")
-		p.Value(n.Name)
-		p.Text(")")
-	}
+	p.Text("create_function ")
+	p.Value(n.Name)
+	p.Text("(")
+	p.Value(n.Params)
+	p.Text(")")
 	if tree.IsSet(n.Temporary) {
 		p.Text(" temporary")
 	}
@@ -839,20 +951,13 @@ func (n *CreateFunction) Print(p *tree.Printer) {
 	if tree.IsSet(n.IfNotExists) {
 		p.Text(" if_not_exists")
 	}
-	if tree.IsSet(n.Params) {
-		p.Text(" params=(")
-		p.Value(n.Params)
-		p.Text(")")
-	}
 	if tree.IsSet(n.Returns) {
-		p.Text(" returns=(")
+		p.Text(" returns ")
 		p.Value(n.Returns)
-		p.Text(")")
 	}
 	if tree.IsSet(n.Body) {
-		p.Text(" body=(")
+		p.Text(" = ")
 		p.Value(n.Body)
-		p.Text(")")
 	}
 	p.Below(n.Query)
 }
@@ -943,10 +1048,11 @@ func (n *ExecuteImmediate) Print(p *tree.Printer) {
 // Describe lists the columns of a table or of a query, or the facts of one column.
 type Describe struct {
 	Meta
-	Table    Path
-	Extended bool
-	Query    Relation
-	Column   string
+	Table     Path
+	Extended  bool
+	Query     Relation
+	Column    string
+	Partition []*PartitionValue
 }
 
 // KindDescribe is the kind of Describe.
@@ -960,11 +1066,13 @@ func (n *Describe) isCommand() {}
 
 func (n *Describe) EachChild(visit func(Node)) {
 	tree.VisitOne(n.Query, visit)
+	tree.VisitList(n.Partition, visit)
 }
 
 func (n *Describe) MapChildren(replace func(Node) Node) Node {
 	c, changed := *n, false
 	c.Query = tree.MapOne(n.Query, replace, &changed)
+	c.Partition = tree.MapList(n.Partition, replace, &changed)
 	if changed {
 		return new(c)
 	}
@@ -986,13 +1094,19 @@ func (n *Describe) Print(p *tree.Printer) {
 		p.Value(n.Column)
 		p.Text(")")
 	}
+	if tree.IsSet(n.Partition) {
+		p.Text(" partition=(")
+		p.Value(n.Partition)
+		p.Text(")")
+	}
 	p.Below(n.Query)
 }
 
 // DescribeDatabase lists the facts of a database.
 type DescribeDatabase struct {
 	Meta
-	Name Path
+	Name     Path
+	Extended bool
 }
 
 // KindDescribeDatabase is the kind of DescribeDatabase.
@@ -1016,6 +1130,9 @@ func (n *DescribeDatabase) Print(p *tree.Printer) {
 		p.Text(" name=(")
 		p.Value(n.Name)
 		p.Text(")")
+	}
+	if tree.IsSet(n.Extended) {
+		p.Text(" extended")
 	}
 }
 
@@ -1043,12 +1160,22 @@ func (n *ShowCurrent) Print(p *tree.Printer) {
 	p.Text("show_current")
 }
 
+// MakerKind is who has made a function.
+type MakerKind string
+
+// The values of MakerKind.
+const (
+	MakerUser   MakerKind = "user"
+	MakerSystem MakerKind = "system"
+)
+
 // Show lists the objects of a kind, in a database and matching a pattern if those are given.
 type Show struct {
 	Meta
 	Kind     ObjectKind
 	Database Path
 	Pattern  *string
+	Maker    MakerKind
 }
 
 // KindShow is the kind of Show.
@@ -1081,6 +1208,11 @@ func (n *Show) Print(p *tree.Printer) {
 	if tree.IsSet(n.Pattern) {
 		p.Text(" pattern=(")
 		p.Value(n.Pattern)
+		p.Text(")")
+	}
+	if tree.IsSet(n.Maker) {
+		p.Text(" maker=(")
+		p.Value(n.Maker)
 		p.Text(")")
 	}
 }

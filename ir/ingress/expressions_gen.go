@@ -150,8 +150,9 @@ func (n *Star) Print(p *tree.Printer) {
 // NamePattern expands to the columns whose name matches a regular expression.
 type NamePattern struct {
 	Meta
-	Pattern string
-	Frame   ClientID
+	Pattern   string
+	Qualifier Path
+	Frame     ClientID
 }
 
 // KindNamePattern is the kind of NamePattern.
@@ -174,6 +175,11 @@ func (n *NamePattern) Print(p *tree.Printer) {
 	if tree.IsSet(n.Pattern) {
 		p.Text(" pattern=(")
 		p.Value(n.Pattern)
+		p.Text(")")
+	}
+	if tree.IsSet(n.Qualifier) {
+		p.Text(" qualifier=(")
+		p.Value(n.Qualifier)
 		p.Text(")")
 	}
 	if tree.IsSet(n.Frame) {

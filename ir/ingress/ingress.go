@@ -10,6 +10,7 @@ import (
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/evidence"
 	"github.com/incql/incql/ir/internal/tree"
+	"github.com/incql/incql/ir/profile"
 	"github.com/incql/incql/ir/types"
 )
 
@@ -85,6 +86,16 @@ type Parser interface {
 	Expr(source *diag.Source) (Expr, error)
 	// Type reads a type, or a list of columns such as "a INT, b STRING", which gives a struct.
 	Type(source *diag.Source) (*types.Type, error)
+	// Function reads what CreateFunction has as its text.
+	Function(source *diag.Source) (*CreateFunction, error)
+	// Under returns the parser for text that was written under other rules.
+	Under(rules *profile.Rules) Parser
+}
+
+// Deferred is the text of a statement within a script.
+type Deferred interface {
+	// Decode is given what turns the argument of IDENTIFIER into a name.
+	Decode(evaluate func(Expr) (string, error)) (*Plan, error)
 }
 
 // Builtin returns a call that a frontend or the analyzer makes from special syntax.

@@ -190,11 +190,13 @@ func (n *ChangeColumns) Print(p *tree.Printer) {
 
 // SetProperties gives a table properties, or takes some off. Its comment is the property "comment".
 // A Delta table's protocol follows "delta.minReaderVersion", "delta.minWriterVersion" and "delta.feature.NAME".
+// View tells ALTER VIEW from ALTER TABLE.
 type SetProperties struct {
 	Meta
 	Table Path
 	Set   map[string]string
 	Unset []string
+	View  bool
 }
 
 // KindSetProperties is the kind of SetProperties.
@@ -228,6 +230,162 @@ func (n *SetProperties) Print(p *tree.Printer) {
 		p.Text(" unset=(")
 		p.Value(n.Unset)
 		p.Text(")")
+	}
+	if tree.IsSet(n.View) {
+		p.Text(" view")
+	}
+}
+
+// SetLocation points a table at other files.
+type SetLocation struct {
+	Meta
+	Table    Path
+	Location string
+}
+
+// KindSetLocation is the kind of SetLocation.
+const KindSetLocation Kind = "set_location"
+
+func (n *SetLocation) NodeKind() Kind {
+	return KindSetLocation
+}
+
+func (n *SetLocation) isCommand() {}
+
+func (n *SetLocation) EachChild(visit func(Node)) {}
+
+func (n *SetLocation) MapChildren(replace func(Node) Node) Node {
+	return n
+}
+
+func (n *SetLocation) Print(p *tree.Printer) {
+	p.Text("set_location")
+	if tree.IsSet(n.Table) {
+		p.Text(" table=(")
+		p.Value(n.Table)
+		p.Text(")")
+	}
+	if tree.IsSet(n.Location) {
+		p.Text(" location=(")
+		p.Value(n.Location)
+		p.Text(")")
+	}
+}
+
+// BindView changes what a view does when the columns of its query change.
+type BindView struct {
+	Meta
+	View    Path
+	Binding BindingKind
+}
+
+// KindBindView is the kind of BindView.
+const KindBindView Kind = "bind_view"
+
+func (n *BindView) NodeKind() Kind {
+	return KindBindView
+}
+
+func (n *BindView) isCommand() {}
+
+func (n *BindView) EachChild(visit func(Node)) {}
+
+func (n *BindView) MapChildren(replace func(Node) Node) Node {
+	return n
+}
+
+func (n *BindView) Print(p *tree.Printer) {
+	p.Text("bind_view")
+	if tree.IsSet(n.View) {
+		p.Text(" view=(")
+		p.Value(n.View)
+		p.Text(")")
+	}
+	if tree.IsSet(n.Binding) {
+		p.Text(" binding=(")
+		p.Value(n.Binding)
+		p.Text(")")
+	}
+}
+
+// AddPartitions makes partitions of a table known. They may have no files yet.
+type AddPartitions struct {
+	Meta
+	Table       Path
+	Partitions  [][]*PartitionValue
+	IfNotExists bool
+}
+
+// KindAddPartitions is the kind of AddPartitions.
+const KindAddPartitions Kind = "add_partitions"
+
+func (n *AddPartitions) NodeKind() Kind {
+	return KindAddPartitions
+}
+
+func (n *AddPartitions) isCommand() {}
+
+func (n *AddPartitions) EachChild(visit func(Node)) {
+	tree.VisitRows(n.Partitions, visit)
+}
+
+func (n *AddPartitions) MapChildren(replace func(Node) Node) Node {
+	c, changed := *n, false
+	c.Partitions = tree.MapRows(n.Partitions, replace, &changed)
+	if changed {
+		return new(c)
+	}
+	return n
+}
+
+func (n *AddPartitions) Print(p *tree.Printer) {
+	p.Text("add_partitions")
+	if tree.IsSet(n.Table) {
+		p.Text(" table=(")
+		p.Value(n.Table)
+		p.Text(")")
+	}
+	if tree.IsSet(n.Partitions) {
+		p.Text(" partitions=(")
+		p.Value(n.Partitions)
+		p.Text(")")
+	}
+	if tree.IsSet(n.IfNotExists) {
+		p.Text(" if_not_exists")
+	}
+}
+
+// ShowCreate gives the statement that makes a table or a view.
+type ShowCreate struct {
+	Meta
+	Table   Path
+	AsSerde bool
+}
+
+// KindShowCreate is the kind of ShowCreate.
+const KindShowCreate Kind = "show_create"
+
+func (n *ShowCreate) NodeKind() Kind {
+	return KindShowCreate
+}
+
+func (n *ShowCreate) isCommand() {}
+
+func (n *ShowCreate) EachChild(visit func(Node)) {}
+
+func (n *ShowCreate) MapChildren(replace func(Node) Node) Node {
+	return n
+}
+
+func (n *ShowCreate) Print(p *tree.Printer) {
+	p.Text("show_create")
+	if tree.IsSet(n.Table) {
+		p.Text(" table=(")
+		p.Value(n.Table)
+		p.Text(")")
+	}
+	if tree.IsSet(n.AsSerde) {
+		p.Text(" as_serde")
 	}
 }
 
@@ -564,10 +722,12 @@ func (n *AskLogged) Print(p *tree.Printer) {
 // AnalyzeTable asks for the statistics of a table, or without one for those of a database's tables.
 type AnalyzeTable struct {
 	Meta
-	Table     Path
-	Database  Path
-	Partition []*PartitionValue
-	Columns   []string
+	Table      Path
+	Database   Path
+	Partition  []*PartitionValue
+	Columns    []string
+	AllColumns bool
+	NoScan     bool
 }
 
 // KindAnalyzeTable is the kind of AnalyzeTable.
@@ -613,6 +773,12 @@ func (n *AnalyzeTable) Print(p *tree.Printer) {
 		p.Text(" columns=(")
 		p.Value(n.Columns)
 		p.Text(")")
+	}
+	if tree.IsSet(n.AllColumns) {
+		p.Text(" all_columns")
+	}
+	if tree.IsSet(n.NoScan) {
+		p.Text(" no_scan")
 	}
 }
 

@@ -72,6 +72,8 @@ func kernels(name string) anyBinder {
 		return ofBinder(choice)
 	case "clockField":
 		return ofBinder(clockField)
+	case "collationKey":
+		return ofBinder(collationKey)
 	case "collectionSize":
 		return ofBinder(collectionSize)
 	case "commonVariantSchema":
@@ -238,6 +240,18 @@ func kernels(name string) anyBinder {
 		return ofBinder(logToBase)
 	case "lowerCase":
 		return ofBinder(lowerCase)
+	case "lowerEndsWith":
+		return ofBinder(lowerEndsWith)
+	case "lowerLocate":
+		return ofBinder(lowerLocate)
+	case "lowerSplit":
+		return ofBinder(lowerSplit)
+	case "lowerSubstringIndex":
+		return ofBinder(lowerSubstringIndex)
+	case "lowerTrimEnd":
+		return ofBinder(lowerTrimEnd)
+	case "lowerTrimStart":
+		return ofBinder(lowerTrimStart)
 	case "luhnCheck":
 		return ofBinder(luhnCheck)
 	case "makeDate":
@@ -246,6 +260,8 @@ func kernels(name string) anyBinder {
 		return ofBinder(makeDayTime)
 	case "makeInterval":
 		return ofBinder(makeInterval)
+	case "makeTime":
+		return ofBinder(makeTime)
 	case "makeTimestamp":
 		return ofBinder(makeTimestamp)
 	case "makeValidText":
@@ -288,6 +304,8 @@ func kernels(name string) anyBinder {
 		return ofBinder(not)
 	case "nullRuns":
 		return ofBinder(nullRuns)
+	case "onFirstDay":
+		return ofBinder(onFirstDay)
 	case "overlay":
 		return ofBinder(overlay)
 	case "padding":
@@ -388,6 +406,10 @@ func kernels(name string) anyBinder {
 		return ofBinder(sumDecimals)
 	case "timeBuckets":
 		return ofBinder(timeBuckets)
+	case "timeOfWall":
+		return ofBinder(timeOfWall)
+	case "timeUnitLength":
+		return ofBinder(timeUnitLength)
 	case "titleCase":
 		return ofBinder(titleCase)
 	case "toBase64":
@@ -418,6 +440,8 @@ func kernels(name string) anyBinder {
 		return ofBinder(truncateTimestamp)
 	case "unitsBetween":
 		return ofBinder(unitsBetween)
+	case "unparsedTime":
+		return ofBinder(unparsedTime)
 	case "upperCase":
 		return ofBinder(upperCase)
 	case "validText":

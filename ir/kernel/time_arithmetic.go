@@ -33,16 +33,25 @@ func addTimes(call *plan.Call) Func {
 		case types.KindCalendarInterval:
 			return combineIntervals(call, args[0].(value.Interval), step, addIntegers)
 		case types.KindTime:
-			if moved, fits := addIntegers(args[0].(int64), args[1].(int64)); fits && moved >= 0 && moved < value.MicrosPerDay {
-				return moved, nil
-			}
-			return nil, diag.New(diag.DatetimeOverflow, "the interval moves the time %s out of its day",
-				value.FormatTime(args[0].(int64)))
+			return moveTime(args[0].(int64), args[1].(int64))
 		case types.KindDate:
 			return moveDate(call, args[0].(int64), step)
 		}
 		return moveTimestamp(args[0].(int64), step, zone)
 	}
+}
+
+// moveTime adds microseconds to a time of day. Spark adds nanoseconds, which overflow sooner.
+func moveTime(time, micros int64) (value.Value, error) {
+	const mostMicros = math.MaxInt64 / 1000
+	moved, fits := addIntegers(time, micros)
+	switch {
+	case !fits || micros < -mostMicros || moved > mostMicros:
+		return nil, diag.New(diag.ArithmeticOverflow, "the interval is too long to add to a time")
+	case moved < 0 || moved >= value.MicrosPerDay:
+		return nil, diag.New(diag.DatetimeOverflow, "the interval moves the time %s out of its day", value.FormatTime(time))
+	}
+	return moved, nil
 }
 
 func asCalendarInterval(v value.Value, t *types.Type) value.Interval {

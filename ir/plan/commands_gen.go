@@ -61,6 +61,8 @@ type Write struct {
 	// Table is the catalog's entry, if the target has one. With declares, the write makes it or replaces it.
 	Table    *Table
 	Declares bool
+	// Afterwards, if set, becomes the entry once the rows are written.
+	Afterwards *Table
 	// Partition limits an overwrite to the partitions that have these values, spelled as in a folder's name.
 	Partition map[string]string
 	Verb      VerbKind
@@ -154,7 +156,7 @@ const (
 	ChangeNone    ChangeKind = "none"
 )
 
-// CatalogChange changes a table, a view, a namespace or a catalog, as the name says. A name without a catalog is a temporary view's.
+// CatalogChange changes a table, a view, a function, a namespace or a catalog, as the name says. A name without a catalog is that of something temporary.
 type CatalogChange struct {
 	Meta
 	Kind ChangeKind

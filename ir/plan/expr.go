@@ -44,6 +44,9 @@ func (n *Unresolved) Nullable() bool    { return true }
 // Function returns the function's own name, whichever alias the author used.
 func (n *Call) Function() string { return n.Signature.Function.Name }
 
+// IsCollated reports whether a parameter has a collation.
+func (n *Call) IsCollated() bool { return slices.ContainsFunc(n.Params, (*types.Type).HasCollation) }
+
 // Arg returns the argument of the named parameter, or nil if it was left out.
 func (n *Call) Arg(param string) Expr {
 	if i := n.Signature.ParamIndex(param); i >= 0 && i < len(n.Args) {

@@ -160,3 +160,21 @@ func Inputs(rel Relation) []Relation {
 	})
 	return inputs
 }
+
+// HasCollation reports whether some string in the plan does not compare by its bytes.
+func (p *Plan) HasCollation() (found bool) {
+	visit := func(node Node) bool {
+		switch n := node.(type) {
+		case Expr:
+			found = found || n.Type().HasCollation()
+		case *Read, *Local:
+			found = found || Schema(n.(Relation).Output()).HasCollation()
+		}
+		return !found
+	}
+	Walk(p.Root, visit)
+	for _, d := range p.Definitions {
+		Walk(d.Body, visit)
+	}
+	return found
+}

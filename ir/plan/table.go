@@ -18,7 +18,11 @@ const (
 
 // TableName names a table or a view, in lower case.
 // Without an Object it names a namespace, and without that too a catalog.
-type TableName struct{ Catalog, Namespace, Object string }
+type TableName struct {
+	Catalog, Namespace, Object string
+	// IsFunction sets a function apart from a table of the same name. Without an Object, it names those of a namespace.
+	IsFunction bool
+}
 
 // Parent returns the name of what holds the object. That of a catalog is the zero name.
 func (n TableName) Parent() TableName {
@@ -63,14 +67,21 @@ func (n TableName) String() string { return strings.Join(n.Path(), ".") }
 func (n TableName) IsTemporary() bool { return n.Catalog == "" && n.Object != "" }
 
 // Namespace is a database, or a catalog. Its managed tables lie under Location, if that is set.
-type Namespace struct{ Comment, Location string }
+type Namespace struct {
+	Comment, Location string
+	Properties        map[string]string
+	// Collation is the default of its new tables and views.
+	Collation string
+}
 
-// Table is a catalog's entry for a table, or for a view if it has SQL. It is immutable.
+// Table is a catalog's entry for a table, or for a view or a function if it has SQL. It is immutable.
 type Table struct {
 	Name       TableName
 	Source     *Source // of a view, only the name and the schema are set
 	Comment    string
 	Properties map[string]string
+	// Spelling is the format as its author wrote it, if that is not in lower case.
+	Spelling string
 
 	SQL string
 	// Settings are the config keys under which a view was made, and which govern its query.
@@ -80,6 +91,15 @@ type Table struct {
 	QueryNames     []string
 	QueryNamespace TableName
 
+	// Binding is empty in a view from before there was a choice, which compensates.
+	Binding ingress.BindingKind
+	// Collation is that of the strings which name none: a table's new columns, or the literals of a view.
+	Collation string
+
+	// AddedPartitions are those of ADD PARTITION, sorted. They count even without files, and if Unrecovered.
+	AddedPartitions []string
+	Statistics      *Statistics
+
 	// Managed says that the catalog chooses the table's location, and that dropping the table deletes its files.
 	Managed bool
 	// Home is the location of a new table's namespace.
@@ -88,6 +108,15 @@ type Table struct {
 	Inferred bool
 	// Unrecovered says that the table was declared over partitions that exist, which Spark hides until MSCK REPAIR TABLE.
 	Unrecovered bool
+}
+
+// Statistics are what ANALYZE TABLE has found. They hold for as long as the table's files are the same.
+type Statistics struct {
+	Files string `json:"files"`
+	Bytes int64  `json:"bytes"`
+	Rows  *int64 `json:"rows,omitempty"`
+	// Columns has the figures of each, as DESCRIBE labels and shows them.
+	Columns map[string]map[string]string `json:"columns,omitempty"`
 }
 
 // Schema returns the table's columns as a struct.

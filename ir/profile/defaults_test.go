@@ -20,7 +20,7 @@ func TestEveryKeyTakesItsDefault(t *testing.T) {
 func TestAFixedKeyRefusesAnotherValue(t *testing.T) {
 	opposites := map[string]string{"true": "false", "false": "true"}
 	for _, key := range FixedKeys() {
-		if key.On != nil {
+		if key.On != nil || key.IsRare {
 			continue
 		}
 		other, isFlag := opposites[key.Default]

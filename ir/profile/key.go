@@ -32,13 +32,16 @@ type Key struct {
 	HasDefault bool
 	Effect     Effect
 	Dimension  string
+	// IsRare marks a rule that evidence and views name only where it is not at its default.
+	IsRare bool
 	// Choices are the values that it takes. A fixed or a static key takes lists of them too.
 	Choices []string
 	// Refused are values that Spark takes and we do not.
 	Refused []string
 	// Former is an earlier name, whose value counts unless the key itself is set.
 	Former string
-	// On, if set, puts the refusal of a fixed key off until a "read" or a "write", of one of Formats if there are any.
+	// On, if set, puts the refusal of a fixed key off until a "subquery", a "with", or a "read" or a "write" of one of
+	// Formats if there are any.
 	On, Formats []string
 }
 
@@ -61,9 +64,12 @@ var keysByName = sync.OnceValue(func() map[string]*Key {
 	return index
 })
 
-// FixedKeys returns the keys whose default is the only value that Prism implements.
+// FixedKeys returns the keys whose defaults a lowered plan relies on. Prism refuses other values, or spells them out.
 func FixedKeys() []Key {
-	return slices.DeleteFunc(slices.Clone(keys), func(k Key) bool { return k.Effect != EffectFixed || !k.HasDefault })
+	return slices.DeleteFunc(slices.Clone(keys), func(k Key) bool {
+		isSpelledOut := k.IsRare && k.Name != KeyTimeParser
+		return k.Effect != EffectFixed && !isSpelledOut || !k.HasDefault
+	})
 }
 
 // Lookup classifies any key.

@@ -198,27 +198,27 @@ var keys = []Key{
 	{Name: "spark.sql.mapZipWithUsesJavaCollections", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.mergeNestedTypeCoercion.enabled", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.operatorPipeSyntaxEnabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.optimizer.decorrelateExistsSubqueryLegacyIncorrectCountHandling.enabled", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.optimizer.decorrelateInnerQuery.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.optimizer.decorrelateJoinPredicate.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.optimizer.decorrelateLimit.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.optimizer.decorrelateOffset.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.optimizer.decorrelatePredicateSubqueriesInJoinPredicate.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.optimizer.decorrelateSetOps.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.optimizer.decorrelateSubqueryLegacyIncorrectCountHandling.enabled", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.optimizer.decorrelateSubqueryPreventConstantHoldingForCountBug.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.optimizer.decorrelateUnionOrSetOpUnderLimit.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
+	{Name: "spark.sql.optimizer.decorrelateExistsSubqueryLegacyIncorrectCountHandling.enabled", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed, On: []string{"subquery"}},
+	{Name: "spark.sql.optimizer.decorrelateInnerQuery.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed, On: []string{"subquery"}},
+	{Name: "spark.sql.optimizer.decorrelateJoinPredicate.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed, On: []string{"subquery"}},
+	{Name: "spark.sql.optimizer.decorrelateLimit.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed, On: []string{"subquery"}},
+	{Name: "spark.sql.optimizer.decorrelateOffset.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed, On: []string{"subquery"}},
+	{Name: "spark.sql.optimizer.decorrelatePredicateSubqueriesInJoinPredicate.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed, On: []string{"subquery"}},
+	{Name: "spark.sql.optimizer.decorrelateSetOps.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed, On: []string{"subquery"}},
+	{Name: "spark.sql.optimizer.decorrelateSubqueryLegacyIncorrectCountHandling.enabled", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed, On: []string{"subquery"}},
+	{Name: "spark.sql.optimizer.decorrelateSubqueryPreventConstantHoldingForCountBug.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed, On: []string{"subquery"}},
+	{Name: "spark.sql.optimizer.decorrelateUnionOrSetOpUnderLimit.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed, On: []string{"subquery"}},
 	{Name: "spark.sql.optimizer.enableCsvExpressionOptimization", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.optimizer.enableJsonExpressionOptimization", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.optimizer.excludeSubqueryRefsFromRemoveRedundantAliases.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.optimizer.metadataOnly", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.optimizer.optimizeOneRowRelationSubquery", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.optimizer.optimizeOneRowRelationSubquery.alwaysInline", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
+	{Name: "spark.sql.optimizer.optimizeOneRowRelationSubquery", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed, On: []string{"subquery"}},
+	{Name: "spark.sql.optimizer.optimizeOneRowRelationSubquery.alwaysInline", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed, On: []string{"subquery"}},
 	{Name: "spark.sql.optimizer.optimizeUncorrelatedInSubqueriesInJoinCondition.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.optimizer.preserveAliasMetadataWhenCollapsingProjects", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.optimizer.pullOutNestedDataOuterRefExpressions.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.optimizer.scalarSubqueryUseSingleJoin", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.optimizer.wrapExistsInAggregateFunction", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
+	{Name: "spark.sql.optimizer.pullOutNestedDataOuterRefExpressions.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed, On: []string{"subquery"}},
+	{Name: "spark.sql.optimizer.scalarSubqueryUseSingleJoin", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed, On: []string{"subquery"}},
+	{Name: "spark.sql.optimizer.wrapExistsInAggregateFunction", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed, On: []string{"subquery"}},
 	{Name: "spark.sql.orderingAwareLimitOffset", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.parser.eagerEvalOfUnresolvedInlineTable", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.preserveCharVarcharTypeInfo", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
@@ -228,7 +228,7 @@ var keys = []Key{
 	{Name: "spark.sql.scripting.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.selfJoinAutoResolveAmbiguity", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.stableDerivedColumnAlias.enabled", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.timeType.enabled", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
+	{Name: "spark.sql.timeType.enabled", Type: "bool", Default: "false", HasDefault: true, Effect: EffectEdge},
 	{Name: "spark.sql.tvf.allowMultipleTableArguments.enabled", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.useCommonExprIdForAlias", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.variant.allowDuplicateKeys", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
@@ -360,8 +360,6 @@ var keys = []Key{
 	{Name: "spark.sql.execution.arrow.useLargeVarTypes", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.files.ignoreCorruptFiles", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed, On: []string{"read"}},
 	{Name: "spark.sql.files.ignoreMissingFiles", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed, On: []string{"read"}},
-	{Name: "spark.sql.function.concatBinaryAsString", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.function.eltOutputAsString", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.jsonGenerator.ignoreNullFields", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.parquet.returnNullStructIfAllFieldsMissing", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed, On: []string{"read"}, Formats: []string{"parquet"}},
 	{Name: "spark.sql.parquet.fieldId.read.enabled", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed, On: []string{"read"}, Formats: []string{"parquet"}},
@@ -369,13 +367,9 @@ var keys = []Key{
 	{Name: "spark.sql.parquet.int96TimestampConversion", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed, On: []string{"read"}, Formats: []string{"parquet"}},
 	{Name: "spark.sql.parquet.respectSummaryFiles", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed, On: []string{"read"}, Formats: []string{"parquet"}},
 	{Name: "spark.sql.parquet.writeLegacyFormat", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed, On: []string{"write"}, Formats: []string{"parquet"}},
-	{Name: "spark.sql.parser.escapedStringLiterals", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.parser.quotedRegexColumnNames", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.pivotMaxValues", Type: "int", Default: "10000", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.readSideCharPadding", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.retainGroupColumns", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.storeAssignmentPolicy", Type: "string", Default: "ANSI", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.timestampType", Type: "string", Default: "TIMESTAMP_LTZ", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.transposeMaxValues", Type: "int", Default: "500", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.variable.substitute", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.catalogImplementation", Type: "string", Default: "in-memory", HasDefault: true, Effect: EffectStatic},
@@ -393,9 +387,7 @@ var keys = []Key{
 	{Name: "spark.sql.legacy.allowNegativeScaleOfDecimal", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.allowNonEmptyLocationInCTAS", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed, On: []string{"write"}},
 	{Name: "spark.sql.legacy.allowNullComparisonResultInArraySort", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.legacy.allowParameterlessCount", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.allowSessionVariableInPersistedView", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.legacy.allowStarWithSingleTableIdentifierInCount", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.allowTempViewCreationWithMultipleNameparts", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.allowUntypedScalaUDF", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.allowZeroIndexInFormatString", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
@@ -410,7 +402,7 @@ var keys = []Key{
 	{Name: "spark.sql.legacy.createEmptyCollectionUsingStringType", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.createHiveTableByDefault", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.csv.enableDateTimeParsingFallback", Effect: EffectFixed},
-	{Name: "spark.sql.legacy.ctePrecedencePolicy", Type: "string", Default: "CORRECTED", HasDefault: true, Effect: EffectFixed},
+	{Name: "spark.sql.legacy.ctePrecedencePolicy", Type: "string", Default: "CORRECTED", HasDefault: true, Effect: EffectFixed, On: []string{"with"}},
 	{Name: "spark.sql.legacy.dataFrameWriterV2IgnorePathOption", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.dataset.nameNonStructGroupingKeyAsValue", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.db2.booleanMapping.enabled", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
@@ -455,7 +447,6 @@ var keys = []Key{
 	{Name: "spark.sql.legacy.parameterSubstitution.constantsOnly", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.parseNullPartitionSpecAsStringLiteral", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.parseQueryWithoutEof", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.legacy.parser.havingWithoutGroupByAsWhere", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.pathOptionBehavior.enabled", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.percentileDiscCalculation", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.postgres.datetimeMapping.enabled", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
@@ -463,11 +454,9 @@ var keys = []Key{
 	{Name: "spark.sql.legacy.readFileSourceTableCacheIgnoreOptions", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.replaceDatabricksSparkAvro.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.respectNullabilityInTextDatasetConversion", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.legacy.scalarSubqueryAllowGroupByNonEqualityCorrelatedPredicate", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.legacy.scalarSubqueryCountBugBehavior", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
+	{Name: "spark.sql.legacy.scalarSubqueryAllowGroupByNonEqualityCorrelatedPredicate", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed, On: []string{"subquery"}},
+	{Name: "spark.sql.legacy.scalarSubqueryCountBugBehavior", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed, On: []string{"subquery"}},
 	{Name: "spark.sql.legacy.setCommandRejectsSparkCoreConfs", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.legacy.setopsPrecedence.enabled", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.legacy.sizeOfNull", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.skipTypeValidationOnAlterPartition", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.statisticalAggregate", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.storeAnalyzedPlanForView", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
@@ -477,8 +466,6 @@ var keys = []Key{
 	{Name: "spark.sql.legacy.useLegacyXMLParser", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.useV1Command", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.legacy.v1IdentifierNoCatalog", Type: "bool", Default: "false", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.legacy.viewSchemaBindingMode", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
-	{Name: "spark.sql.legacy.viewSchemaCompensation", Type: "bool", Default: "true", HasDefault: true, Effect: EffectFixed},
 	{Name: "spark.sql.ansi.enabled", Type: "bool", Default: "true", HasDefault: true, Effect: EffectRule, Dimension: "ansi_mode"},
 	{Name: "spark.sql.caseSensitive", Type: "bool", Default: "false", HasDefault: true, Effect: EffectRule, Dimension: "identifier_resolution"},
 	{Name: "spark.sql.session.timeZone", Type: "zone", Default: "UTC", HasDefault: true, Effect: EffectRule, Dimension: "time"},
@@ -488,7 +475,21 @@ var keys = []Key{
 	{Name: "spark.sql.groupByOrdinal", Type: "bool", Default: "true", HasDefault: true, Effect: EffectRule, Dimension: "identifier_resolution"},
 	{Name: "spark.sql.groupByAliases", Type: "bool", Default: "true", HasDefault: true, Effect: EffectRule, Dimension: "identifier_resolution"},
 	{Name: "spark.sql.ansi.doubleQuotedIdentifiers", Type: "bool", Default: "false", HasDefault: true, Effect: EffectRule, Dimension: "identifier_resolution"},
-	{Name: "spark.sql.legacy.timeParserPolicy", Type: "string", Default: "CORRECTED", HasDefault: true, Effect: EffectRule, Dimension: "time", Choices: []string{"LEGACY", "CORRECTED"}, Refused: []string{"EXCEPTION"}},
+	{Name: "spark.sql.legacy.timeParserPolicy", Type: "string", Default: "CORRECTED", HasDefault: true, Effect: EffectRule, Dimension: "time", IsRare: true, Choices: []string{"LEGACY", "CORRECTED"}, Refused: []string{"EXCEPTION"}},
+	{Name: "spark.sql.legacy.viewSchemaBindingMode", Type: "bool", Default: "true", HasDefault: true, Effect: EffectRule, Dimension: "coercion", IsRare: true},
+	{Name: "spark.sql.legacy.viewSchemaCompensation", Type: "bool", Default: "true", HasDefault: true, Effect: EffectRule, Dimension: "coercion", IsRare: true},
+	{Name: "spark.sql.parser.escapedStringLiterals", Type: "bool", Default: "false", HasDefault: true, Effect: EffectRule, Dimension: "coercion", IsRare: true},
+	{Name: "spark.sql.collation.schemaLevel.enabled", Type: "bool", Default: "false", HasDefault: true, Effect: EffectRule, Dimension: "collation", IsRare: true},
+	{Name: "spark.sql.timestampType", Type: "string", Default: "TIMESTAMP_LTZ", HasDefault: true, Effect: EffectRule, Dimension: "time", IsRare: true, Choices: []string{"TIMESTAMP_LTZ", "TIMESTAMP_NTZ"}},
+	{Name: "spark.sql.storeAssignmentPolicy", Type: "string", Default: "ANSI", HasDefault: true, Effect: EffectRule, Dimension: "coercion", IsRare: true, Choices: []string{"ANSI", "LEGACY"}, Refused: []string{"STRICT"}},
+	{Name: "spark.sql.function.concatBinaryAsString", Type: "bool", Default: "false", HasDefault: true, Effect: EffectRule, Dimension: "coercion", IsRare: true},
+	{Name: "spark.sql.function.eltOutputAsString", Type: "bool", Default: "false", HasDefault: true, Effect: EffectRule, Dimension: "coercion", IsRare: true},
+	{Name: "spark.sql.legacy.sizeOfNull", Type: "bool", Default: "true", HasDefault: true, Effect: EffectRule, Dimension: "null_and_nan", IsRare: true},
+	{Name: "spark.sql.parser.quotedRegexColumnNames", Type: "bool", Default: "false", HasDefault: true, Effect: EffectRule, Dimension: "identifier_resolution", IsRare: true},
+	{Name: "spark.sql.legacy.setopsPrecedence.enabled", Type: "bool", Default: "false", HasDefault: true, Effect: EffectRule, Dimension: "ordering", IsRare: true},
+	{Name: "spark.sql.legacy.parser.havingWithoutGroupByAsWhere", Type: "bool", Default: "false", HasDefault: true, Effect: EffectRule, Dimension: "identifier_resolution", IsRare: true},
+	{Name: "spark.sql.legacy.allowParameterlessCount", Type: "bool", Default: "false", HasDefault: true, Effect: EffectRule, Dimension: "function_aliases", IsRare: true},
+	{Name: "spark.sql.legacy.allowStarWithSingleTableIdentifierInCount", Type: "bool", Default: "false", HasDefault: true, Effect: EffectRule, Dimension: "function_aliases", IsRare: true},
 	{Name: "spark.sql.adaptive.advisoryPartitionSizeInBytes", Type: "string", Default: "67108864b", HasDefault: true, Effect: EffectTuning},
 	{Name: "spark.sql.adaptive.applyFinalStageShuffleOptimizations", Type: "bool", Default: "true", HasDefault: true, Effect: EffectTuning},
 	{Name: "spark.sql.adaptive.autoBroadcastJoinThreshold", Effect: EffectTuning},
@@ -767,20 +768,62 @@ type Rules struct {
 	DoubleQuotedNames bool
 	// TimeParser is LEGACY if patterns of dates and times are those of Spark 2. EXCEPTION is refused.
 	TimeParser string
+	// ViewBindings lets a view have a WITH SCHEMA clause.
+	ViewBindings bool
+	// ViewCompensation makes COMPENSATION, and not BINDING, the default of that clause.
+	ViewCompensation bool
+	// RawStrings leaves the backslashes of string literals as they are.
+	RawStrings bool
+	// DatabaseCollations lets a database have a default collation.
+	DatabaseCollations bool
+	// TimestampType is what TIMESTAMP means.
+	TimestampType string
+	// StorePolicy is LEGACY if an insert into plain files takes any cast, and gives null where that fails.
+	StorePolicy string
+	// ConcatAsText makes concat give a string for binaries.
+	ConcatAsText bool
+	// EltAsText makes elt give a string for binaries.
+	EltAsText bool
+	// SizeOfNull makes the size of null -1, unless ANSI mode is on.
+	SizeOfNull bool
+	// QuotedPatterns makes a name in backticks in a select list a regular expression.
+	QuotedPatterns bool
+	// FlatSetOperators gives INTERSECT the precedence of UNION.
+	FlatSetOperators bool
+	// HavingAsWhere makes HAVING without GROUP BY a filter.
+	HavingAsWhere bool
+	// BareCount lets count take no argument, and give 0.
+	BareCount bool
+	// CountOfTable lets count take t.*, for all the columns of t.
+	CountOfTable bool
 }
 
 // The config keys that set the rules.
 const (
-	KeyANSI              = "spark.sql.ansi.enabled"
-	KeyCaseSensitive     = "spark.sql.caseSensitive"
-	KeyTimeZone          = "spark.sql.session.timeZone"
-	KeyPrecisionLoss     = "spark.sql.decimalOperations.allowPrecisionLoss"
-	KeyDuplicateKeys     = "spark.sql.mapKeyDedupPolicy"
-	KeyOrderByOrdinal    = "spark.sql.orderByOrdinal"
-	KeyGroupByOrdinal    = "spark.sql.groupByOrdinal"
-	KeyGroupByAliases    = "spark.sql.groupByAliases"
-	KeyDoubleQuotedNames = "spark.sql.ansi.doubleQuotedIdentifiers"
-	KeyTimeParser        = "spark.sql.legacy.timeParserPolicy"
+	KeyANSI               = "spark.sql.ansi.enabled"
+	KeyCaseSensitive      = "spark.sql.caseSensitive"
+	KeyTimeZone           = "spark.sql.session.timeZone"
+	KeyPrecisionLoss      = "spark.sql.decimalOperations.allowPrecisionLoss"
+	KeyDuplicateKeys      = "spark.sql.mapKeyDedupPolicy"
+	KeyOrderByOrdinal     = "spark.sql.orderByOrdinal"
+	KeyGroupByOrdinal     = "spark.sql.groupByOrdinal"
+	KeyGroupByAliases     = "spark.sql.groupByAliases"
+	KeyDoubleQuotedNames  = "spark.sql.ansi.doubleQuotedIdentifiers"
+	KeyTimeParser         = "spark.sql.legacy.timeParserPolicy"
+	KeyViewBindings       = "spark.sql.legacy.viewSchemaBindingMode"
+	KeyViewCompensation   = "spark.sql.legacy.viewSchemaCompensation"
+	KeyRawStrings         = "spark.sql.parser.escapedStringLiterals"
+	KeyDatabaseCollations = "spark.sql.collation.schemaLevel.enabled"
+	KeyTimestampType      = "spark.sql.timestampType"
+	KeyStorePolicy        = "spark.sql.storeAssignmentPolicy"
+	KeyConcatAsText       = "spark.sql.function.concatBinaryAsString"
+	KeyEltAsText          = "spark.sql.function.eltOutputAsString"
+	KeySizeOfNull         = "spark.sql.legacy.sizeOfNull"
+	KeyQuotedPatterns     = "spark.sql.parser.quotedRegexColumnNames"
+	KeyFlatSetOperators   = "spark.sql.legacy.setopsPrecedence.enabled"
+	KeyHavingAsWhere      = "spark.sql.legacy.parser.havingWithoutGroupByAsWhere"
+	KeyBareCount          = "spark.sql.legacy.allowParameterlessCount"
+	KeyCountOfTable       = "spark.sql.legacy.allowStarWithSingleTableIdentifierInCount"
 )
 
 func (r *Rules) set(key, value string) {
@@ -805,6 +848,34 @@ func (r *Rules) set(key, value string) {
 		r.DoubleQuotedNames = value == "true"
 	case KeyTimeParser:
 		r.TimeParser = value
+	case KeyViewBindings:
+		r.ViewBindings = value == "true"
+	case KeyViewCompensation:
+		r.ViewCompensation = value == "true"
+	case KeyRawStrings:
+		r.RawStrings = value == "true"
+	case KeyDatabaseCollations:
+		r.DatabaseCollations = value == "true"
+	case KeyTimestampType:
+		r.TimestampType = value
+	case KeyStorePolicy:
+		r.StorePolicy = value
+	case KeyConcatAsText:
+		r.ConcatAsText = value == "true"
+	case KeyEltAsText:
+		r.EltAsText = value == "true"
+	case KeySizeOfNull:
+		r.SizeOfNull = value == "true"
+	case KeyQuotedPatterns:
+		r.QuotedPatterns = value == "true"
+	case KeyFlatSetOperators:
+		r.FlatSetOperators = value == "true"
+	case KeyHavingAsWhere:
+		r.HavingAsWhere = value == "true"
+	case KeyBareCount:
+		r.BareCount = value == "true"
+	case KeyCountOfTable:
+		r.CountOfTable = value == "true"
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/incql/incql/ir/diag"
 )
@@ -54,6 +55,11 @@ func Named(name string) (*Profile, error) {
 	return nil, diag.New(diag.IncqlUnknown, "there is no profile `%s`", name).
 		WithHint("the profiles are %s", strings.Join(Names(), ", "))
 }
+
+// DefaultRules returns those of the default profile. Callers must not change them.
+func DefaultRules() *Rules { return defaultRules() }
+
+var defaultRules = sync.OnceValue(func() *Rules { return &diag.Must(Named(Default)).Rules })
 
 // Get returns a key's value: the one that was set, the preset's, or its default.
 func (p *Profile) Get(name string) (string, bool) {
@@ -111,18 +117,45 @@ func (p *Profile) CheckFiles(action, format string) error {
 	return nil
 }
 
+// CheckClause refuses a "subquery" or a "with" under a key that would change it and is not modelled.
+func (p *Profile) CheckClause(clause, described string) error {
+	for _, name := range slices.Sorted(maps.Keys(p.settings)) {
+		key, text := keysByName()[name], p.settings[name]
+		if key != nil && slices.Contains(key.On, clause) && !key.changesNothing(text) {
+			return diag.Unsupported("%s with %s set to %q", described, name, text).WithHint("leave that key unset")
+		}
+	}
+	return nil
+}
+
 // Settings returns the keys that were set on top of the preset.
 func (p *Profile) Settings() map[string]string { return maps.Clone(p.settings) }
 
-// RuleSettings returns the value of each key that sets a rule.
+// RuleSettings returns the value of each key that sets a rule, but for rare ones at their defaults.
 func (p *Profile) RuleSettings() map[string]string {
 	settings := map[string]string{}
 	for _, key := range RuleKeys() {
-		if text, ok := p.Get(key.Name); ok {
+		if text, ok := p.Get(key.Name); ok && (!key.IsRare || text != key.Default) {
 			settings[key.Name] = text
 		}
 	}
 	return settings
+}
+
+// WithRules returns the profile with the rules that RuleSettings once gave. Nil leaves it as it is.
+func (p *Profile) WithRules(settings map[string]string) (_ *Profile, err error) {
+	for _, key := range RuleKeys() {
+		text, isGiven := settings[key.Name]
+		if !isGiven && key.IsRare && settings != nil {
+			text, isGiven = key.Default, true
+		}
+		if current, _ := p.Get(key.Name); isGiven && current != text {
+			if p, err = p.Set(key.Name, text); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return p, nil
 }
 
 // Set returns the profile with a key set. It refuses a key that could change results and is not modelled.
@@ -182,3 +215,6 @@ func (r *Rules) FoldName(name string) string {
 	}
 	return strings.ToLower(name)
 }
+
+// WallTimestamps reports whether TIMESTAMP means TIMESTAMP_NTZ.
+func (r *Rules) WallTimestamps() bool { return r.TimestampType == "TIMESTAMP_NTZ" }

@@ -3,6 +3,7 @@ package session
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/incql/incql/ir/function"
@@ -27,6 +28,42 @@ type Snapshot struct {
 	Variables   map[string]*Variable
 	Functions   map[string]*Function
 	Checkpoints map[string]*ingress.Local
+
+	// Locals are the variables of the script that a request is a part of. No commit keeps them.
+	Locals *Scope
+}
+
+// Scope holds the variables of a script's block or loop, by their names in lower case. Only that script changes it.
+type Scope struct {
+	Label     string
+	Variables map[string]*Variable
+	Outer     *Scope
+}
+
+// FindVariable returns the variable that a name starts with, its scope if it is a script's, and the rest of the name.
+func (s *Snapshot) FindVariable(name ingress.Path) (*Variable, *Scope, ingress.Path) {
+	after := func(variables map[string]*Variable, prefix ...string) *Variable {
+		if len(name) <= len(prefix) || !slices.EqualFunc([]string(name[:len(prefix)]), prefix, strings.EqualFold) {
+			return nil
+		}
+		return variables[strings.ToLower(name[len(prefix)])]
+	}
+	for scope := s.Locals; scope != nil; scope = scope.Outer {
+		if v := after(scope.Variables, scope.Label); v != nil {
+			return v, scope, name[2:]
+		}
+	}
+	for scope := s.Locals; scope != nil; scope = scope.Outer {
+		if v := after(scope.Variables); v != nil {
+			return v, scope, name[1:]
+		}
+	}
+	for _, prefix := range [][]string{{"system", "session"}, {"session"}, {}} {
+		if v := after(s.Variables, prefix...); v != nil {
+			return v, nil, name[len(prefix)+1:]
+		}
+	}
+	return nil, nil, nil
 }
 
 // View is a temporary view.
@@ -37,6 +74,8 @@ type View struct {
 	Comment string
 	// QueryNames are the names that the query gave those columns.
 	QueryNames []string
+	// Collation is that of the query's literals.
+	Collation string
 	// Created is the session when the view was made. Its profile always governs the query. Unless the view is
 	// Live, as one defined in SQL is, the query's names resolve there too.
 	Created *Snapshot
@@ -58,14 +97,32 @@ type Variable struct {
 	Position int
 }
 
-// Function is a function that the session registered.
+// Function is a function that the session registered, or one of the catalog.
 type Function struct {
 	Name string
+	// Stored is its name in the catalog, if it has one.
+	Stored plan.TableName
 	// One of these is set.
 	Definition *ingress.CreateFunction
 	Python     *function.Python
 	// Profile is the one under which a SQL function was made, and governs its body.
 	Profile *profile.Profile
+}
+
+// String returns the name that generated column names have.
+func (f *Function) String() string {
+	if f.Stored.IsFunction {
+		return strings.Join(f.Stored.Qualified(), ".")
+	}
+	return f.Name
+}
+
+// Fact names the function in evidence.
+func (f *Function) Fact() string {
+	if f.Stored.IsFunction {
+		return Fact(f.Stored)
+	}
+	return "function:" + f.Name
 }
 
 // New returns the first version of a session.
@@ -86,9 +143,20 @@ func (s *Snapshot) Next() *Snapshot {
 	return &next
 }
 
-// Fact names a relation, a namespace or a catalog in evidence.
+// Frozen returns the snapshot with a copy of the script's variables, which later statements leave as it is.
+func (s *Snapshot) Frozen() *Snapshot {
+	frozen := *s
+	for at := &frozen.Locals; *at != nil; at = &(*at).Outer {
+		*at = &Scope{Label: (*at).Label, Variables: maps.Clone((*at).Variables), Outer: (*at).Outer}
+	}
+	return &frozen
+}
+
+// Fact names a relation, a function, a namespace or a catalog in evidence.
 func Fact(name plan.TableName) string {
 	switch {
+	case name.IsFunction:
+		return "function:" + name.String()
 	case name.IsTemporary():
 		return "view:" + name.String()
 	case name.Object != "":

@@ -2,6 +2,7 @@
 package sparktypes
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"github.com/incql/incql/ir/diag"
@@ -9,14 +10,12 @@ import (
 	"github.com/incql/incql/ir/types"
 )
 
-const binaryCollation = "UTF8_BINARY"
-
 // Type decodes a data type. Parse reads one that comes as text.
 func Type(t *pb.DataType, parse func(string) *types.Type) *types.Type {
 	switch kind := t.GetKind().(type) {
 	case *pb.DataType_String_:
-		if collation := kind.String_.GetCollation(); collation != "" && collation != binaryCollation {
-			panic(diag.Unsupported("the collation %s", collation))
+		if collation := kind.String_.GetCollation(); collation != "" && collation != types.BinaryCollation {
+			return types.Collated(diag.Must(types.ParseCollation(collation)))
 		}
 		return types.String
 	case *pb.DataType_Char_:
@@ -198,5 +197,6 @@ func fromString(t *types.Type) *pb.DataType {
 	case t.Length > 0:
 		return &pb.DataType{Kind: &pb.DataType_VarChar_{VarChar: &pb.DataType_VarChar{Length: int32(t.Length)}}}
 	}
-	return &pb.DataType{Kind: &pb.DataType_String_{String_: &pb.DataType_String{Collation: binaryCollation}}}
+	collation := cmp.Or(t.Collation, types.BinaryCollation)
+	return &pb.DataType{Kind: &pb.DataType_String_{String_: &pb.DataType_String{Collation: collation}}}
 }

@@ -44,6 +44,7 @@ func (t *Type) JSON() string {
 	case KindStruct:
 		fields := make([]jsonField, len(t.Fields))
 		for i, f := range t.Fields {
+			f := collationsToMetadata(f)
 			fields[i] = jsonField{f.Name, []byte(f.Type.JSON()), &f.Nullable, []byte(cmp.Or(f.Metadata, "{}"))}
 		}
 		form = jsonType{Type: "struct", Fields: &fields}
@@ -86,7 +87,8 @@ func (r *jsonReader) read(text []byte) *Type {
 		case form.Type == "struct" && form.Fields != nil:
 			fields := make([]Field, len(*form.Fields))
 			for i, f := range *form.Fields {
-				fields[i] = Field{f.Name, r.read(f.Type), unlessFalse(f.Nullable), metadataFromJSON(f.Metadata)}
+				field := Field{f.Name, r.read(f.Type), unlessFalse(f.Nullable), metadataFromJSON(f.Metadata)}
+				fields[i] = collationsFromMetadata(field)
 			}
 			return Struct(fields...)
 		case form.Type == "udt":
@@ -103,9 +105,6 @@ func metadataFromJSON(text []byte) string {
 	var compact bytes.Buffer
 	if json.Unmarshal(text, &entries) != nil || len(entries) == 0 || json.Compact(&compact, text) != nil {
 		return ""
-	}
-	if entries["__COLLATIONS"] != nil {
-		panic(diag.Unsupported("a collation other than UTF8_BINARY"))
 	}
 	return compact.String()
 }
@@ -125,7 +124,9 @@ func leafFromJSON(name string) *Type {
 		return Time(a)
 	case scans("char(%d)", &a) && a > 0, scans("varchar(%d)", &a) && a > 0:
 		return Char(a, name[0] == 'c')
-	case strings.HasPrefix(name, "string collate "), strings.HasPrefix(name, "geo"):
+	case strings.HasPrefix(name, "string collate "):
+		return Collated(diag.Must(ParseCollation(strings.TrimPrefix(name, "string collate "))))
+	case strings.HasPrefix(name, "geo"):
 		panic(diag.Unsupported("the type %s", name))
 	}
 	leaves := []*Type{

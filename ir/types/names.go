@@ -27,6 +27,8 @@ func (t *Type) String() string {
 		return fmt.Sprintf("decimal(%d,%d)", t.Precision, t.Scale)
 	case t.Kind == KindTime:
 		return fmt.Sprintf("time(%d)", t.Precision)
+	case t.Collation != "":
+		return "string collate " + t.Collation
 	case t.Padded:
 		return fmt.Sprintf("char(%d)", t.Length)
 	case t.Length > 0:
@@ -59,6 +61,9 @@ func (t *Type) SQL() string {
 			}
 			return QuoteName(f.Name) + ": " + f.Type.SQL() + " NOT NULL"
 		}) + ">"
+	}
+	if t.Collation != "" {
+		return "STRING COLLATE " + t.Collation
 	}
 	return strings.ToUpper(t.String())
 }

@@ -57,6 +57,8 @@ type Type struct {
 	From, To  Unit // of an interval
 	Length    int  // of a string declared as CHAR or VARCHAR; otherwise 0
 	Padded    bool // CHAR, and not VARCHAR
+	// Collation is that of a string, unless it compares by its bytes.
+	Collation string
 
 	Key          *Type // of a map
 	Element      *Type // an array's element, or a map's value
@@ -166,6 +168,7 @@ func (t *Type) Equal(other *Type) bool {
 	}
 	return t.Kind == other.Kind && t.Precision == other.Precision && t.Scale == other.Scale &&
 		t.From == other.From && t.To == other.To && t.Length == other.Length && t.Padded == other.Padded &&
+		t.Collation == other.Collation &&
 		t.Key.Equal(other.Key) && t.Element.Equal(other.Element) &&
 		slices.EqualFunc(t.Fields, other.Fields, func(a, b Field) bool { return a.Name == b.Name && a.Type.Equal(b.Type) })
 }
@@ -176,7 +179,7 @@ func (t *Type) AsNullable() *Type { return t.rebuild(func(leaf *Type) *Type { re
 // Plain returns t with each CHAR and VARCHAR as a string, as queries see them.
 func (t *Type) Plain() *Type {
 	return t.rebuild(func(leaf *Type) *Type {
-		if leaf.Kind == KindString {
+		if leaf.Length > 0 {
 			return String
 		}
 		return leaf

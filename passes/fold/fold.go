@@ -148,7 +148,7 @@ func (f *folder) call(call *plan.Call) value.Value {
 	}
 	run, err := kernel.Bind(ctx, call)
 	raise(call)(nil, err)
-	if run == nil {
+	if run == nil || expand.IsByCollation(call) {
 		if body := expand.Call(&f.Context, call); body != nil {
 			return f.evaluate(body)
 		}

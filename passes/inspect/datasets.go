@@ -64,7 +64,8 @@ func definitionOf(authored *plan.Plan) *evidence.Definition {
 		before, after := write.Upkeep.Before, write.Upkeep.After
 		change, ok = &plan.CatalogChange{Kind: plan.ChangeAlter, Name: after.Name, Before: before, After: after}, true
 	}
-	if !ok || change.Kind == plan.ChangeNone || change.Name.IsTemporary() || cmp.Or(change.After, change.Before) == nil {
+	if !ok || change.Kind == plan.ChangeNone || change.Name.IsTemporary() || change.Name.IsFunction ||
+		cmp.Or(change.After, change.Before) == nil {
 		return nil
 	}
 	table := cmp.Or(change.After, change.Before)
@@ -110,7 +111,7 @@ func unlistedOf(unit *passes.Unit) *evidence.UnlistedChange {
 		return nil
 	}
 	change, ok := unit.Authored.Root.(*plan.CatalogChange)
-	if !ok || change.Name.IsTemporary() || cmp.Or(change.After, change.Before) != nil {
+	if !ok || change.Name.IsTemporary() || change.Name.IsFunction || cmp.Or(change.After, change.Before) != nil {
 		return nil
 	}
 	record := &evidence.UnlistedChange{Name: lineage.DatasetName(&plan.Source{Name: change.Name.Qualified()})}

@@ -217,7 +217,7 @@ func readsANSI(e plan.Expr) bool {
 		isOwn := s.Null == "if_legacy" ||
 			slices.ContainsFunc(s.Raises, func(code diag.Code) bool { return slices.Contains(ansiErrors, code) }) ||
 			slices.ContainsFunc(s.Lowerings, func(l function.Lowering) bool { return l.Mode != "" }) ||
-			slices.ContainsFunc(s.Expansions, func(x function.Expansion) bool { return x.Mode != "" })
+			slices.ContainsFunc(s.Expansions, func(x function.Expansion) bool { return x.Mode != "" && x.Mode != function.CollatedMode })
 		if isOwn || s.Is(function.Arithmetic) && n.Result.Kind == types.KindCalendarInterval {
 			return true
 		}

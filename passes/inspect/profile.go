@@ -57,8 +57,8 @@ func (in *inspector) describeProfile() {
 		rule := evidence.ProfileRule{Dimension: evidence.Dimension(key.Dimension), Key: key.Name}
 		rule.Value, _ = used.Get(key.Name)
 		rule.Baseline, _ = baseline().Get(key.Name)
-		if key.Name == profile.KeyTimeParser && rule.Value == rule.Baseline {
-			continue // stored evidence has the hashes of profiles without this rule
+		if key.IsRare && rule.Value == rule.Baseline {
+			continue // stored evidence has the hashes of profiles without these rules
 		}
 		if in.Profile.Dimensions = append(in.Profile.Dimensions, rule); used.IsSet(key.Name) {
 			in.Profile.Source = "session"

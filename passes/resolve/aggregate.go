@@ -89,8 +89,10 @@ func (r *resolver) aggregate(input *frame, n *ingress.Aggregate, o outside) *fra
 			panic(diag.New(diag.UnsupportedFeatureLateralColumnAliasInAggregateWithWindowAndHaving,
 				"a select item cannot use the alias of another in a query with both a window function and HAVING"))
 		}
-		having = r.condition(n.Having, &scope{outside: o, input: input, aliases: list, group: g},
-			diag.DatatypeMismatchFilterNotBoolean)
+		having = r.expr(n.Having, &scope{outside: o, input: input, aliases: list, group: g})
+		if kind := having.Type().Kind; kind != types.KindBoolean && kind != types.KindUnknown {
+			having = bind.Cast(having, types.Boolean, r.Mode) // unlike WHERE
+		}
 	}
 	return r.grouped(g, list, having)
 }
@@ -171,7 +173,7 @@ func fieldsOfItems(items []item) []field {
 }
 
 func (g *grouping) notGrouped(column *plan.Column) *diag.Diagnostic {
-	if len(g.node.Keys) == 0 {
+	if len(g.node.Keys) == 0 && g.node.Sets == nil {
 		return diag.New(diag.MissingGroupBy,
 			"`%s` stands beside an aggregate function, and there is no GROUP BY", column.Name)
 	}

@@ -95,6 +95,8 @@ func (r *resolver) dropObject(c *ingress.DropObject) plan.Relation {
 	switch c.Kind {
 	case ingress.ObjectTable, ingress.ObjectView:
 		return r.dropRelation(c)
+	case ingress.ObjectFunction:
+		return r.dropFunction(c)
 	case ingress.ObjectDatabase:
 		return r.dropNamespace(c, r.namespaceName(c.Name))
 	case ingress.ObjectCatalog:
@@ -136,7 +138,7 @@ func (r *resolver) dropNamespace(c *ingress.DropObject, name plan.TableName) pla
 }
 
 func (r *resolver) holdsTables(name plan.TableName) bool {
-	return slices.ContainsFunc(r.childNames(name), func(child string) bool {
+	return r.storedFunctions(name) != nil || slices.ContainsFunc(r.childNames(name), func(child string) bool {
 		return name.Namespace != "" || r.holdsTables(name.Child(child))
 	})
 }

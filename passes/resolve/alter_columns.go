@@ -91,7 +91,7 @@ func (r *resolver) addColumns(c *ingress.AddColumns) plan.Relation {
 		if parent.Type.Kind != types.KindStruct {
 			panic(diag.New(diag.InvalidFieldName, "`%s` is no struct", added.Within).At(added.Origin))
 		}
-		f := definedFields([]*ingress.ColumnDefinition{added.Column})[0]
+		f := definedFields(collatedColumns([]*ingress.ColumnDefinition{added.Column}, table.Collation))[0]
 		schema = schema.WithParts(within, func(fields []types.Field) []types.Field {
 			if logged != nil || within != nil {
 				r.requireNewName(fields, f.Name)
@@ -127,6 +127,9 @@ func checkAdded(column *ingress.ColumnDefinition, isLogged bool) {
 }
 
 func (r *resolver) changeColumns(c *ingress.ChangeColumns) plan.Relation {
+	if table := r.plainTarget(c.Table); table != nil {
+		return r.changePlainColumn(table, c)
+	}
 	table := r.alteredTable(c.Table, "dropping or changing a column")
 	if table == nil {
 		return r.changeDeclaredColumns(c)

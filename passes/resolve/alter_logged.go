@@ -17,6 +17,12 @@ func (r *resolver) alteredTable(name ingress.Path, change string) *plan.Table {
 }
 
 func (r *resolver) setProperties(c *ingress.SetProperties) plan.Relation {
+	if c.View {
+		return r.setViewProperties(c)
+	}
+	if table := r.plainTarget(c.Table); table != nil {
+		return r.changeProperties(table, c)
+	}
 	table := r.alteredTable(c.Table, "changing a property or a comment")
 	switch {
 	case table == nil:

@@ -36,6 +36,8 @@ func (r *resolver) answer(command ingress.Command) *answer {
 		return r.show(c)
 	case *ingress.ShowTableDetails:
 		return r.showTableDetails(c)
+	case *ingress.ShowCreate:
+		return r.showCreate(c)
 	case *ingress.ShowColumns:
 		return r.showColumns(c)
 	case *ingress.AskLogged:

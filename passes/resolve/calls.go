@@ -22,7 +22,7 @@ var castNames = map[string]*types.Type{
 }
 
 func (r *resolver) call(n *ingress.Call, s *scope) plan.Expr {
-	if routine := r.routine(n.Name, n.Syntax); routine != nil && r.python(n) == nil {
+	if routine := r.routine(n.Name, n.Syntax || n.Python != nil); routine != nil && routine.Python == nil {
 		return r.callRoutine(routine, n, s)
 	}
 	name := strings.ToLower(n.Name.Last())
@@ -59,7 +59,7 @@ func (r *resolver) call(n *ingress.Call, s *scope) plan.Expr {
 	if n.Syntax && name == "negative" {
 		call.Name = "-"
 	}
-	return call
+	return r.underRules(call)
 }
 
 // nameZippedFields gives the fields of arrays_zip the aliases of its arguments, and their names as they were written.
@@ -103,7 +103,10 @@ func (r *resolver) sessionCall(name string, n *ingress.Call, s *scope) plan.Expr
 		return nil
 	case to != nil:
 		arity(1)
-		cast := bind.Cast(r.expr(n.Args[0], s), to, r.Mode)
+		if to == types.Timestamp && r.rules.WallTimestamps() {
+			to = types.TimestampNTZ
+		}
+		cast := bind.Cast(r.expr(n.Args[0], s), to.WithDefaultCollation(r.collation), r.Mode)
 		r.spelled[cast] = func() string { return r.namer.Name(cast.Input) }
 		return cast
 	case name == "current_database" || name == "current_schema":
@@ -122,7 +125,7 @@ func (r *resolver) sessionCall(name string, n *ingress.Call, s *scope) plan.Expr
 	}
 	arity(0)
 	r.record(plan.Binding{Kind: evidence.BindingFunction, From: n, Subject: name, Result: fact, SessionFact: "database"})
-	literal := bind.Literal(types.String, fact)
+	literal := bind.Literal(types.String.WithDefaultCollation(r.collation), fact)
 	r.spelled[literal] = func() string { return name + "()" }
 	return literal
 }

@@ -65,3 +65,18 @@ func (r *resolver) padded(f *function.Function, args []plan.Expr) []plan.Expr {
 	}
 	return args
 }
+
+// tableColumns returns the columns of a table that a query makes. One that was a CHAR or a VARCHAR stays so.
+func (r *resolver) tableColumns(target *plan.Source) *types.Type {
+	fields := slices.Clone(partitionsLast(target).Fields)
+	for i, f := range fields {
+		var notes map[string]any
+		_ = json.Unmarshal([]byte(f.Metadata), &notes) // there may be none
+		if declared, ok := notes[types.LengthsKey].(string); ok && f.Type.Kind == types.KindString {
+			if t, err := r.analysis.Parser.Type(&diag.Source{Text: declared}); err == nil && t.Length > 0 {
+				fields[i].Type = t
+			}
+		}
+	}
+	return types.Struct(fields...)
+}

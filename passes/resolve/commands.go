@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"slices"
+
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/ingress"
 	"github.com/incql/incql/ir/plan"
@@ -12,12 +14,22 @@ import (
 // Of one that changes only the session, the plan is that of its query.
 func (r *resolver) root(node ingress.Node) plan.Relation {
 	if query, isQuery := node.(ingress.Relation); isQuery {
-		return r.query(query)
+		root := r.query(query)
+		if slices.ContainsFunc(root.Output(), func(column *plan.Column) bool { return column.Type.Contains(isTime) }) {
+			r.requireTimeType()
+		}
+		return root
 	}
 	r.enter(node)
 	root := r.command(node.(ingress.Command))
 	if change, ok := root.(*plan.CatalogChange); ok && (isUndeclared(change.Before) || change.Name == plan.TableName{}) {
 		root = &plan.CatalogChange{Kind: plan.ChangeNone, Name: change.Name}
+	}
+	if write, ok := root.(*plan.Write); ok {
+		forgetPartitions(write)
+		r.checkCollations(write.Target)
+	} else if change, ok := root.(*plan.CatalogChange); ok && change.After != nil {
+		r.checkCollations(change.After.Source)
 	}
 	r.stamp(root, node)
 	return root
@@ -45,6 +57,16 @@ func (r *resolver) command(command ingress.Command) plan.Relation {
 		return r.createTable(c)
 	case *ingress.CreateView:
 		return r.createView(c)
+	case *ingress.CreateFunction:
+		return r.createFunction(c)
+	case *ingress.BindView:
+		return r.bindView(c)
+	case *ingress.SetLocation:
+		return r.setLocation(c)
+	case *ingress.AddPartitions:
+		return r.addPartitions(c)
+	case *ingress.AlterDatabase:
+		return r.alterNamespace(c)
 	case *ingress.CreateDatabase:
 		return r.createNamespace(c)
 	case *ingress.DropObject:
@@ -107,6 +129,13 @@ func (r *resolver) aside(snapshot *session.Snapshot) *resolver {
 	other := newAnalysis(&env)
 	other.pinned = r.pinned
 	return other.under(snapshot)
+}
+
+// bareSession returns the session without anything temporary.
+func (r *resolver) bareSession() *session.Snapshot {
+	bare := session.New(r.session.ID, r.session.Profile)
+	bare.Namespace = r.session.Namespace
+	return bare
 }
 
 func (r *resolver) schemaOf(query ingress.Relation) *types.Type {

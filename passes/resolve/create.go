@@ -2,15 +2,12 @@ package resolve
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/incql/incql/ir/catalog"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/ingress"
 	"github.com/incql/incql/ir/plan"
-	"github.com/incql/incql/ir/profile"
-	"github.com/incql/incql/ir/session"
 	"github.com/incql/incql/ir/types"
 )
 
@@ -47,13 +44,20 @@ func invalidName(name string) *diag.Diagnostic {
 }
 
 func (r *resolver) createTable(c *ingress.CreateTable) plan.Relation {
+	if c = new(*c); !r.isPath(c.Name) {
+		c.Collation = r.defaultCollation(c.Name, c.Collation)
+	}
+	if c.Columns = collatedColumns(c.Columns, c.Collation); c.Query != nil {
+		r = r.collating(c.Collation)
+	}
 	if r.isPath(c.Name) {
 		return r.createAtPath(c)
 	}
 	source := r.newSource(c.Format, c.Location, c.Options, c.PartitionedBy)
 	source.Buckets, source.Unmodelled = c.Buckets, c.Unmodelled
 	table := r.newTable(c.Name, source)
-	table.Comment, table.Properties = c.Comment, c.Properties
+	table.Comment, table.Properties, table.Collation = c.Comment, c.Properties, c.Collation
+	table.Spelling = c.Spelling
 	if c.Like != nil && c.Format == "" {
 		if like := r.requireObject(c.Like); !like.isView() && r.hasLog(like.Table) {
 			source.Format = like.Table.Source.Format
@@ -164,89 +168,6 @@ func (r *resolver) declare(table *plan.Table, replace, ifAbsent bool) *plan.Cata
 	return change
 }
 
-func (r *resolver) createView(c *ingress.CreateView) plan.Relation {
-	if c.Scope != ingress.ScopePermanent {
-		return r.createTemporaryView(c)
-	}
-	if c.Text == "" {
-		panic(diag.Unsupported("a permanent view without SQL text"))
-	}
-	if c.Replace {
-		r.shared[r.tableName(c.Name)] = nil // finds a view that would read itself
-	}
-	query := r.query(c.Query)
-	source := &plan.Source{Schema: viewSchema(c, query, r.rules)}
-	for _, f := range source.Schema.Fields {
-		if f.Metadata == generatedAlias {
-			panic(diag.New(diag.CreatePermanentViewWithoutAlias, "the column `%s` of the permanent view %s needs an alias",
-				f.Name, c.Name))
-		}
-	}
-	bare := session.New(r.session.ID, r.session.Profile)
-	bare.Namespace = r.session.Namespace
-	if err := catching(func() { r.aside(bare).query(c.Query) }); err != nil {
-		panic(diag.New(diag.InvalidTempObjReference, "the permanent view %s refers to something temporary: %s",
-			c.Name, diag.From(err).Message))
-	}
-	view := r.newTable(c.Name, source)
-	view.Source.Paths = nil
-	view.SQL, view.Comment, view.Properties, view.Managed = c.Text, c.Comment, c.Properties, false
-	view.QueryNames, view.QueryNamespace = outputNames(query), r.session.Namespace
-	view.Settings = r.session.Profile.RuleSettings()
-	change := r.declare(view, c.Replace, c.IfNotExists)
-	change.Query = query
-	return change
-}
-
-func (r *resolver) createTemporaryView(c *ingress.CreateView) plan.Relation {
-	if len(c.Name) > 1 {
-		panic(diag.New(diag.TempViewNameTooManyNameParts, "the name of a temporary view has one part, and %s has %d",
-			c.Name, len(c.Name)))
-	}
-	name, views := plan.TableName{Object: strings.ToLower(c.Name[0])}, r.session.Views
-	if c.Scope == ingress.ScopeGlobal {
-		name.Namespace, views = plan.GlobalNamespace, r.session.GlobalViews
-	}
-	change := &plan.CatalogChange{Kind: plan.ChangeCreate, Name: name, Query: r.query(c.Query)}
-	if c.Replace {
-		change.Kind = plan.ChangeReplace
-	}
-	if old := views[name.Object]; old != nil && c.Replace && c.Text != "" {
-		trial := r.aside(r.session)
-		trial.replaced = old
-		trial.query(c.Query)
-	}
-	source := &plan.Source{Name: name.Path(), Schema: viewSchema(c, change.Query, r.rules)}
-	change.After = &plan.Table{Name: name, Source: source, QueryNames: outputNames(change.Query)}
-	return change
-}
-
-func outputNames(query plan.Relation) (names []string) {
-	for _, column := range query.Output() {
-		names = append(names, column.Name)
-	}
-	return names
-}
-
-func viewSchema(c *ingress.CreateView, query plan.Relation, rules *profile.Rules) *types.Type {
-	fields := slices.Clone(plan.Schema(query.Output()).Fields)
-	if len(c.Columns) > 0 && len(c.Columns) != len(fields) {
-		code := diag.CreateViewColumnArityMismatchTooManyDataColumns
-		if len(c.Columns) > len(fields) {
-			code = diag.CreateViewColumnArityMismatchNotEnoughDataColumns
-		}
-		panic(diag.New(code, "the view %s names %d columns, and its query has %d", c.Name, len(c.Columns), len(fields)))
-	}
-	for i, column := range c.Columns {
-		fields[i].Name, fields[i].Metadata = column.Name, columnMetadata(column)
-	}
-	schema := types.Struct(fields...)
-	if c.Text != "" {
-		requireDistinctNames(schema, rules)
-	}
-	return schema
-}
-
 func (r *resolver) createNamespace(c *ingress.CreateDatabase) plan.Relation {
 	name := r.namespaceName(c.Name)
 	if c.Catalog {
@@ -266,7 +187,7 @@ func (r *resolver) createNamespace(c *ingress.CreateDatabase) plan.Relation {
 	} else if exists {
 		panic(catalog.AlreadyExists(name))
 	}
-	namespace := &plan.Namespace{Comment: c.Comment}
+	namespace := &plan.Namespace{Comment: c.Comment, Properties: c.Properties, Collation: c.Collation}
 	if c.Location != "" {
 		namespace.Location = r.locate(c.Location)
 	}

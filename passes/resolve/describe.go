@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incql/incql/internal/xslices"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/ingress"
 	"github.com/incql/incql/ir/plan"
@@ -30,7 +31,10 @@ func (r *resolver) describeObject(c *ingress.Describe) *answer {
 	if c.Column != "" {
 		return r.describeColumn(found, c)
 	}
-	schema := found.schema()
+	if c.Partition != nil {
+		r.requirePartition(found, c.Partition)
+	}
+	schema := r.shownSchema(found)
 	if found.Table != nil && r.hasLog(found.Table) { // Delta shows no lengths
 		schema = schema.Plain()
 	}
@@ -45,12 +49,33 @@ func (r *resolver) describeObject(c *ingress.Describe) *answer {
 	}
 	if c.Extended {
 		output.with("", "", "").with("# Detailed Table Information", "", "")
-		for _, detail := range detailsOf(found.Table) {
+		for _, detail := range r.detailsOf(found.Table) {
 			output.with(detail[0], detail[1], "")
 		}
 	}
 	addDefaults(output, found.schema())
 	return output
+}
+
+func (r *resolver) requirePartition(found *Object, clause []*ingress.PartitionValue) {
+	if found.isView() {
+		panic(diag.New(diag.ForbiddenOperation, "%s is a view, which has no partitions", found.Name))
+	}
+	if r.Open {
+		return
+	}
+	if name := r.partitionName(found.Table, clause); !slices.Contains(r.partitions(found.Table), name) {
+		panic(diag.New(diag.PartitionsNotFound, "%s has no partition %s", found.Name, name))
+	}
+}
+
+// shownSchema gives a view that evolves the columns of now, as long as its query resolves.
+func (r *resolver) shownSchema(found *Object) *types.Type {
+	schema := found.schema()
+	if view := found.Table; view != nil && view.IsView() && evolves(r.bindingOf(view)) {
+		_ = catching(func() { schema = r.schemaOf(&ingress.Table{Name: view.Name.Qualified()}) })
+	}
+	return schema
 }
 
 func addDefaults(output *answer, schema *types.Type) {
@@ -69,17 +94,27 @@ func addDefaults(output *answer, schema *types.Type) {
 }
 
 // detailsOf returns those of Spark's details that the catalog keeps, each with its label.
-func detailsOf(table *plan.Table) [][2]string {
+func (r *resolver) detailsOf(table *plan.Table) [][2]string {
+	size, binding := "", ""
+	if statistics := r.statisticsOf(table); statistics != nil {
+		if size = fmt.Sprintf("%d bytes", statistics.Bytes); statistics.Rows != nil {
+			size += fmt.Sprintf(", %d rows", *statistics.Rows)
+		}
+	}
+	if table.IsView() && r.rules.ViewBindings {
+		binding = spelledBinding(r.bindingOf(table))
+	}
 	buckets, count := &ingress.Buckets{}, ""
 	if own := table.Source.Buckets; own != nil {
 		buckets, count = own, fmt.Sprint(own.Count)
 	}
 	details := [][2]string{
 		{"Catalog", table.Name.Catalog}, {"Database", table.Name.Namespace}, {"Table", table.Name.Object},
-		{"Type", tableType(table)}, {"Provider", table.Source.Format},
+		{"Type", tableType(table)}, {"Provider", cmp.Or(table.Spelling, table.Source.Format)},
 		{"Num Buckets", count}, {"Bucket Columns", quotedList(buckets.Columns)},
 		{"Sort Columns", quotedList(buckets.SortedBy)},
-		{"Comment", table.Comment}, {"View Text", table.SQL}, {"Table Properties", bracketed(table.Properties, ", ")},
+		{"Comment", table.Comment}, {"Collation", table.Collation}, {"View Text", table.SQL}, {"View Schema Mode", binding},
+		{"Table Properties", bracketed(table.Properties, ", ")}, {"Statistics", size},
 		{"Location", asURI(table.Location())}, {"Storage Properties", bracketed(table.Source.Options, ", ")},
 	}
 	if table.Source.Definition != nil { // Spark has other details of a table that keeps its own definition
@@ -107,19 +142,19 @@ func quotedList(names []string) string {
 func (r *resolver) showTableDetails(c *ingress.ShowTableDetails) *answer {
 	output := newAnswer(textField("namespace"), textField("tableName"), flagField("isTemporary"), textField("information"))
 	for _, found := range r.relations(c.Database, &c.Pattern) {
-		output.with(found.Name.Namespace, found.Name.Object, found.View != nil, information(found))
+		output.with(found.Name.Namespace, found.Name.Object, found.View != nil, r.information(found))
 	}
 	return output
 }
 
 // information is the text of SHOW TABLE EXTENDED, which tools such as dbt parse.
-func information(found *Object) string {
+func (r *resolver) information(found *Object) string {
 	details := [][2]string{{"Table", found.Name.Object}, {"Type", "VIEW"}}
 	if found.View == nil {
 		if found.Table.Source == nil { // its files cannot be read
 			return "Table: " + found.Name.Object + "\n"
 		}
-		details = detailsOf(found.Table)
+		details = r.detailsOf(found.Table)
 		if partitions := quotedList(found.Table.Source.PartitionedBy); partitions != "" {
 			details = append(details, [2]string{"Partition Columns", partitions})
 		}
@@ -169,9 +204,10 @@ func (r *resolver) describeColumn(found *Object, c *ingress.Describe) *answer {
 	f := found.schema().Fields[i]
 	output := newInfoTable().with("col_name", f.Name).with("data_type", f.Type.String()).
 		with("comment", cmp.Or(columnComment(f), any("NULL")))
-	if c.Extended { // no statistics are kept
-		for name := range strings.FieldsSeq("min max num_nulls distinct_count avg_col_len max_col_len histogram") {
-			output.with(name, "NULL")
+	if c.Extended {
+		figures := cmp.Or(r.statisticsOf(found.Table), &plan.Statistics{}).Columns[f.Name]
+		for _, label := range columnFigures {
+			output.with(label, cmp.Or(figures[label], "NULL"))
 		}
 	}
 	return output
@@ -180,8 +216,21 @@ func (r *resolver) describeColumn(found *Object, c *ingress.Describe) *answer {
 func (r *resolver) describeNamespace(c *ingress.DescribeDatabase) *answer {
 	name := r.requireNamespace(r.namespaceName(c.Name))
 	namespace := cmp.Or(r.namespace(name), &plan.Namespace{})
-	return newInfoTable().with("Catalog Name", name.Catalog).with("Namespace Name", name.Namespace).
-		with("Comment", namespace.Comment).with("Location", asURI(namespace.Location))
+	output := newInfoTable().with("Catalog Name", name.Catalog).with("Namespace Name", name.Namespace).
+		with("Comment", namespace.Comment)
+	if namespace.Collation != "" {
+		output.with("Collation", namespace.Collation)
+	}
+	if output.with("Location", asURI(namespace.Location)); !c.Extended {
+		return output
+	}
+	pairs := xslices.Map(slices.Sorted(maps.Keys(namespace.Properties)), func(key string) string {
+		return "(" + key + "," + profile.Redact(key, namespace.Properties[key]) + ")"
+	})
+	if len(pairs) == 0 {
+		return output.with("Properties", "")
+	}
+	return output.with("Properties", "("+strings.Join(pairs, ", ")+")")
 }
 
 func shownProperties(table *plan.Table) map[string]string {

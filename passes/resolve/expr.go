@@ -20,6 +20,9 @@ func (r *resolver) expr(node ingress.Expr, s *scope) plan.Expr {
 		e = r.exprOrGuess(node, s)
 	}
 	r.countFields(e.Type())
+	if needsTimeType(e) {
+		r.requireTimeType()
+	}
 	if meta := e.Info(); meta.From == nil {
 		meta.From = node
 	}
@@ -44,7 +47,7 @@ func (r *resolver) exprs(nodes []ingress.Expr, s *scope) []plan.Expr {
 func (r *resolver) dispatchExpr(node ingress.Expr, s *scope) plan.Expr {
 	switch n := node.(type) {
 	case *ingress.Literal:
-		return bind.Literal(n.Type, n.Value)
+		return bind.Literal(n.Type.WithDefaultCollation(r.collation), n.Value)
 	case *ingress.TypedLiteral:
 		return r.typedLiteral(n)
 	case *ingress.Name:
@@ -124,7 +127,7 @@ func (r *resolver) cast(n *ingress.Cast, s *scope) plan.Expr {
 	case ingress.CastTry:
 		mode = mode.With(plan.Try)
 	}
-	return bind.Cast(r.argument(n.Input, s), n.Type.Plain(), mode)
+	return bind.Cast(r.argument(n.Input, s), n.Type.Plain().WithDefaultCollation(r.collation), mode)
 }
 
 // condition resolves a predicate. An untyped null is no boolean here, as in Spark.

@@ -18,7 +18,9 @@ func (r *resolver) generate(
 ) *plan.Generate {
 	previous := r.enter(n)
 	rejectAggregateSyntax(n)
-	call := r.bindCall(f, n, s)
+	inner := *s
+	inner.refusesRoutines = diag.UnsupportedSQLUDFUsage
+	call := r.bindCall(f, n, &inner)
 	generate := &plan.Generate{Generator: call, Outer: outer || strings.HasSuffix(call.Name, "_outer")}
 	generate.Columns = r.columns.NewEach(generated(call, len(names)))
 	if len(names) > 0 && len(names) != len(generate.Columns) {

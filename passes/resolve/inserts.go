@@ -14,7 +14,9 @@ import (
 
 func (r *resolver) fitTable(n *ingress.FitTable, o outside) *frame {
 	storing := *r.Mode.With(plan.ANSI)
-	storing.Storing = true
+	if storing.Storing = true; r.rules.StorePolicy == "LEGACY" {
+		storing = *r.Mode.With(plan.Legacy)
+	}
 	values, fields := make([]plan.Expr, len(n.Schema.Fields)), n.Schema.Fields
 	for _, fixed := range n.Partition {
 		if i := r.tableColumn(n, fixed.Column); fixed.Value != nil {
@@ -112,6 +114,9 @@ func (r *resolver) namedTargets(n *ingress.FitTable, input *frame, fixed []plan.
 // stored casts a value to a column's type. If columns match by name, so do the fields of structs.
 func (r *resolver) stored(e plan.Expr, to types.Field, n *ingress.FitTable, mode *plan.Mode) plan.Expr {
 	convert := func(e plan.Expr, t *types.Type) plan.Expr {
+		if mode.Errors == plan.Legacy {
+			return bind.Cast(e, t, mode)
+		}
 		if !bind.CanStore(e.Type(), t) {
 			panic(diag.New(diag.IncompatibleDataForTableCannotSafelyCast, "the column `%s` of %s takes %s, and not %s",
 				to.Name, n.Table, t.SQL(), e.Type().SQL()).

@@ -36,8 +36,7 @@ func (r *resolver) show(c *ingress.Show) *answer {
 	case ingress.ObjectCatalog:
 		return listed("catalog", r.childNames(plan.TableName{}), c.Pattern)
 	case ingress.ObjectFunction:
-		r.requireNamespace(r.namespaceName(c.Database))
-		return listed("function", r.functionNames(nil), c.Pattern)
+		return listed("function", r.shownFunctions(c), nil)
 	}
 	panic(diag.Unsupported("listing each %s", c.Kind))
 }
@@ -89,6 +88,27 @@ func (r *resolver) functionNames(pattern *string) []string {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !fitsPattern(pattern, name) })
 }
 
+// storedFunctions returns the names of a database's functions.
+func (r *resolver) storedFunctions(database plan.TableName) (names []plan.TableName) {
+	if database.IsFunction = true; r.Catalog != nil && database.Namespace != "" {
+		names = append(names, diag.Must(r.Catalog.List(r.ctx(), database))...)
+	}
+	return names
+}
+
+func (r *resolver) shownFunctions(c *ingress.Show) []string {
+	names := slices.DeleteFunc(r.functionNames(c.Pattern), func(name string) bool {
+		return c.Maker != "" && (r.session.Functions[name] != nil) != (c.Maker == ingress.MakerUser)
+	})
+	for _, name := range r.storedFunctions(r.requireNamespace(r.namespaceName(c.Database))) {
+		if c.Maker != ingress.MakerSystem && fitsPattern(c.Pattern, name.Object) {
+			names = append(names, strings.Join(name.Qualified(), "."))
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
 func (r *resolver) showPartitions(c *ingress.ShowPartitions) *answer {
 	table := r.requireTable(r.requireObject(c.Table))
 	requirePartitioned(table)
@@ -101,5 +121,7 @@ func (r *resolver) partitions(table *plan.Table) []string {
 	if r.Provider == nil {
 		return nil
 	}
-	return diag.Must(r.Provider.Partitions(r.ctx(), r.tableSource(table)))
+	names := slices.Concat(diag.Must(r.Provider.Partitions(r.ctx(), r.tableSource(table))), table.AddedPartitions)
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -21,8 +21,6 @@ func (r *resolver) refuseLoggedClauses(c *ingress.CreateTable) {
 	case r.Open || r.Setup || !isPlain && r.Data == nil:
 	case len(c.Keys) > 0:
 		panic(diag.Unsupported("clustering a table that is no Delta table"))
-	case c.Like != nil:
-		panic(diag.Unsupported("LIKE for a table that is no Delta table").WithHint("use CREATE TABLE AS with LIMIT 0"))
 	case slices.ContainsFunc(definedFields(c.Columns), isGenerated):
 		panic(diag.Unsupported("a generated column in a table that is no Delta table"))
 	}

@@ -53,7 +53,7 @@ func (r *resolver) tagColumn(c *ingress.TagColumn) plan.Relation {
 	return change
 }
 
-// analyzeTable only checks the statement, since statistics change no result.
+// analyzeTable keeps statistics only of a whole table of plain files. They change no result.
 func (r *resolver) analyzeTable(c *ingress.AnalyzeTable) plan.Relation {
 	if c.Table == nil {
 		return unchanged(r.requireNamespace(r.namespaceName(c.Database)))
@@ -76,6 +76,9 @@ func (r *resolver) analyzeTable(c *ingress.AnalyzeTable) plan.Relation {
 	isWanted := func(name string) bool { return catalog.InPartition(name, wanted) }
 	if len(wanted) > 0 && !r.Open && !r.Setup && !slices.ContainsFunc(r.partitions(found.Table), isWanted) {
 		panic(diag.New(diag.PartitionsNotFound, "%s has no such partition", c.Table))
+	}
+	if table := r.plainTarget(c.Table); table != nil && r.Data != nil && len(wanted) == 0 {
+		return r.measured(table, c)
 	}
 	return unchanged(found.Name)
 }

@@ -18,11 +18,17 @@ func (r *resolver) aggregateCall(f *function.Function, n *ingress.Call, s *scope
 		panic(diag.New(diag.NestedAggregateFunction, "an aggregate function cannot stand in the argument of another"))
 	}
 	inner, outerReads := *s, s.outer.count()
+	var outerColumns []*plan.Column
+	if s.outer != nil {
+		outerColumns = slices.Clip(s.outer.columns)
+	}
 	inner.inAggregate = true
 	call := r.foldingCall(f, n, &inner)
 	rejectLambdaVariables(call, s)
 	if s.outer.count() > outerReads {
-		panic(outerAggregate(call, s))
+		checkOuterAggregate(call, s)
+		s.outer.columns = outerColumns
+		return s.outer.read(r, call)
 	}
 	if contains[*plan.WindowCall](call, nil) {
 		panic(diag.New(diag.InvalidQuery, "a window function cannot stand in the argument of an aggregate function"))
@@ -37,35 +43,38 @@ func (r *resolver) aggregateCall(f *function.Function, n *ingress.Call, s *scope
 	return call
 }
 
-// outerAggregate is the error of an aggregate function over a column of the enclosing query.
-// Spark takes one only under HAVING.
-func outerAggregate(call *plan.AggregateCall, s *scope) *diag.Diagnostic {
+// checkOuterAggregate checks an aggregate function over a column of the enclosing query.
+func checkOuterAggregate(call *plan.AggregateCall, s *scope) {
 	switch {
 	case contains(call, func(ref *plan.ColumnRef) bool { return s.input.column(ref.Column.ID) != nil }):
-		return diag.New(diag.UnsupportedSubqueryExpressionCategoryAggregateFunctionMixedOuterLocalReferences,
-			"an aggregate function cannot mix its own query's columns with those of the enclosing query")
+		panic(diag.New(diag.UnsupportedSubqueryExpressionCategoryAggregateFunctionMixedOuterLocalReferences,
+			"an aggregate function cannot mix its own query's columns with those of the enclosing query"))
 	case s.list != nil:
-		return diag.New(diag.UnsupportedSubqueryExpressionCategoryCorrelatedReference,
-			"a select list cannot aggregate a column of the enclosing query")
+		panic(diag.New(diag.UnsupportedSubqueryExpressionCategoryCorrelatedReference,
+			"a select list cannot aggregate a column of the enclosing query"))
 	}
-	return diag.Unsupported("an aggregate function over a column of the enclosing query")
 }
 
 // foldingCall resolves a call of an aggregate or window function, with its modifiers.
-func (r *resolver) foldingCall(f *function.Function, n *ingress.Call, s *scope) *plan.AggregateCall {
+func (r *resolver) foldingCall(f *function.Function, n *ingress.Call, s *scope) (call *plan.AggregateCall) {
 	if f.Name == "count" && len(n.Args) == 1 && !n.Distinct {
 		if star, ok := n.Args[0].(*ingress.Star); ok && len(star.Qualifier) == 0 && star.Except == nil && !star.Frame.Valid {
 			n = new(*n)
 			n.Args = []ingress.Expr{&ingress.Literal{Meta: star.Meta, Type: types.Int, Value: int64(1)}}
-		} else if ok && len(star.Qualifier) > 0 && r.tryName(&ingress.Name{Parts: star.Qualifier}, s) == nil {
+		} else if ok && len(star.Qualifier) > 0 && !r.rules.CountOfTable && r.tryName(&ingress.Name{Parts: star.Qualifier}, s) == nil {
 			panic(diag.New(diag.InvalidQuery, "count cannot take %s.*", star.Qualifier).
 				WithHint("use count(*), or list the columns"))
 		}
 	}
+	if f.Name == "count" && len(n.Args) == 0 && r.rules.BareCount {
+		n = new(*n)
+		n.Args = []ingress.Expr{&ingress.Literal{Meta: n.Meta, Type: types.Void}}
+		defer func() { r.spelled[call] = func() string { return "count()" } }()
+	}
 	if f.Is(function.OrderAsArgument) {
 		n = orderAsArguments(f, n)
 	}
-	call := &plan.AggregateCall{
+	call = &plan.AggregateCall{
 		Call: r.bindCall(f, n, s), Distinct: n.Distinct, IgnoreNulls: n.Nulls == ingress.NullsIgnore,
 	}
 	signature := call.Call.Signature

@@ -25,6 +25,8 @@ type scope struct {
 	group *grouping
 	// reaches lets a filter or a sort use columns that its input has dropped.
 	reaches bool
+	// refusesRoutines is the error of a clause in which Spark calls no SQL function.
+	refusesRoutines diag.Code
 	// sorts marks ORDER BY, which passes over a frame where a name is ambiguous or leads to no field.
 	sorts                           bool
 	inAggregate, inFilter, inWindow bool
@@ -131,7 +133,12 @@ func (r *resolver) localName(n *ingress.Name, s *scope, ofRoutine bool) plan.Exp
 func (r *resolver) columnName(n *ingress.Name, s *scope) plan.Expr {
 	if s.group != nil && (s.inAggregate || s.aliases != nil) {
 		// In HAVING, an alias hides a column of the input unless that is a key.
-		e := r.findFor(s, s.group.input, n)
+		var e plan.Expr
+		if !s.inAggregate && len(r.aliased(s.aliases, n.Parts[0])) > 0 {
+			e, _ = r.tryFind(s.group.input, n) // the alias is left, if the name is ambiguous or leads to no field
+		} else {
+			e = r.findFor(s, s.group.input, n)
+		}
 		if s.inAggregate && e != nil ||
 			s.aliases != nil && (e == nil || s.group.covers(e) || len(r.aliased(s.aliases, n.Parts[0])) == 0) {
 			return e
@@ -269,29 +276,29 @@ var niladics = map[string]string{
 	"current_user": "current_user", "session_user": "session_user", "user": "user", "grouping__id": "grouping_id",
 }
 
-// variable resolves a session variable to its value.
+// variable resolves a variable of the session or of a script to its value.
 func (r *resolver) variable(n *ingress.Name) plan.Expr {
-	for _, prefix := range []ingress.Path{{"system", "session"}, {"session"}, {}} {
-		if n.Frame.Valid || len(n.Parts) <= len(prefix) ||
-			!slices.EqualFunc(n.Parts[:len(prefix)], prefix, strings.EqualFold) {
-			continue
-		}
-		if v := r.session.Variables[strings.ToLower(n.Parts[len(prefix)])]; v != nil {
-			r.record(plan.Binding{
-				Kind: evidence.BindingIdentifier, From: n, Subject: n.Parts.String(), Result: v.Name,
-				SessionFact: "variable:" + v.Name,
-			})
-			// The cast makes it nullable, and keeps it from counting as a literal in coercion.
-			var e plan.Expr = &plan.Cast{
-				Input: bind.Literal(v.Type, v.Value), To: v.Type, MayBeNull: true, Implicit: true, Mode: r.Mode,
-			}
-			if v.Query != nil {
-				r.temporaryView(v.Query, ingress.Path{v.Name})
-				e = &plan.Collected{Value: e, Of: v.Type, Columns: r.shared[v.Query].frame.columns()[v.Position:][:1]}
-			}
-			r.spelled[e] = func() string { return r.namer.Variable(v.Name, v.Value, v.Type) }
-			return r.fields(e, n.Parts[len(prefix)+1:])
-		}
+	v, scope, rest := r.session.FindVariable(n.Parts)
+	if v == nil || n.Frame.Valid {
+		return nil
 	}
-	return nil
+	qualifier := "system.session"
+	if scope != nil {
+		qualifier = scope.Label
+	} else {
+		r.record(plan.Binding{
+			Kind: evidence.BindingIdentifier, From: n, Subject: n.Parts.String(), Result: v.Name,
+			SessionFact: "variable:" + v.Name,
+		})
+	}
+	// The cast makes it nullable, and keeps it from counting as a literal in coercion.
+	var e plan.Expr = &plan.Cast{
+		Input: bind.Literal(v.Type, v.Value), To: v.Type, MayBeNull: true, Implicit: true, Mode: r.Mode,
+	}
+	if v.Query != nil {
+		r.temporaryView(v.Query, ingress.Path{v.Name})
+		e = &plan.Collected{Value: e, Of: v.Type, Columns: r.shared[v.Query].frame.columns()[v.Position:][:1]}
+	}
+	r.spelled[e] = func() string { return r.namer.Variable(qualifier+"."+v.Name, v.Value, v.Type) }
+	return r.fields(e, rest)
 }

@@ -34,11 +34,12 @@ func (r *resolver) openName(n *ingress.Name, s *scope) plan.Expr {
 	if s.outer == nil || r.tryName(n, s) != nil {
 		return nil
 	}
-	e := r.undeclared(n, s.outer.scope, nil)
-	if e != nil {
-		s.outer.read(r, e)
+	outer := *s.outer.scope
+	outer.inAggregate = outer.inAggregate || s.inAggregate // the enclosing query computes an aggregate of its columns
+	if e := r.undeclared(n, &outer, nil); e != nil {
+		return s.outer.read(r, e)
 	}
-	return e
+	return nil
 }
 
 // isNoColumn reports whether a name is a variable, or a call without parentheses. Tables do have columns called user.

@@ -25,6 +25,9 @@ func (r *resolver) pivot(input *frame, n *ingress.Pivot, o outside) *frame {
 	s := &scope{outside: o, input: input}
 	column, measures := r.expr(n.Column, s), make([]plan.Expr, len(n.Measures))
 	requireOrderable(column.Type(), "PIVOT")
+	if column.Type().HasCollation() { // whose values Spark does not find
+		panic(diag.Unsupported("a pivot on a string with a collation").WithHint("pivot on lower(...) COLLATE UTF8_BINARY"))
+	}
 	// Where every measure is a number or a boolean, Spark leaves a cell without rows null, even a count.
 	emptyIsNull := true
 	for i, node := range n.Measures {

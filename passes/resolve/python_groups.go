@@ -16,6 +16,9 @@ import (
 func (r *resolver) mapGroups(n *ingress.MapGroups, o outside) *frame {
 	aggregate, rows, keys := r.gathered(n.Input, n.Keys, o)
 	aggregate.PerPartition = n.Python.TakesPartitions()
+	if plan.Schema(keys).HasCollation() {
+		panic(diag.Unsupported("giving a Python function groups by a string with a collation"))
+	}
 	rel, args := plan.Relation(aggregate), []plan.Expr{rows}
 	if n.Other != nil {
 		other, otherRows, otherKeys := r.gathered(n.Other, n.OtherKeys, o)

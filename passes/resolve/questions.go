@@ -46,7 +46,7 @@ func (r *resolver) exists(kind ingress.ObjectKind, name ingress.Path) bool {
 	case ingress.ObjectDatabase:
 		return r.hasNamespace(r.namespaceName(name))
 	case ingress.ObjectFunction:
-		return r.session.HasFunction(name)
+		return r.session.HasFunction(name) || r.storedRoutine(r.functionName(name)) != nil
 	}
 	return r.findObject(name) != nil
 }
@@ -97,18 +97,26 @@ func (r *resolver) relationDetails(c *ingress.AskCatalog) *answer {
 
 func (r *resolver) functionDetails(c *ingress.AskCatalog) *answer {
 	var names []string
+	var stored []plan.TableName
 	switch {
 	case c.Question == ingress.QuestionList:
-		r.requireNamespace(r.namespaceName(c.Name))
+		stored = r.storedFunctions(r.requireNamespace(r.namespaceName(c.Name)))
 		names = r.functionNames(c.Pattern)
 	case r.session.HasFunction(c.Name):
 		names = c.Name
+	case r.storedRoutine(r.functionName(c.Name)) != nil:
+		stored = append(stored, r.functionName(c.Name))
 	default:
 		panic(diag.New(diag.UnresolvedRoutine, "there is no function %s", c.Name))
 	}
 	output := qualifiedColumns(optionalTextField("className"), flagField("isTemporary"))
 	for _, name := range names {
 		output.with(name, nil, nil, nil, nil, true)
+	}
+	for _, name := range stored {
+		if fitsPattern(c.Pattern, name.Object) {
+			output.with(name.Object, name.Catalog, []value.Value{name.Namespace}, nil, nil, false)
+		}
 	}
 	return output
 }

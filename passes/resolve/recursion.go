@@ -69,7 +69,7 @@ func (r *resolver) recursion(n *ingress.Definition, o outside) *frame {
 	schema, roundReads := plan.Schema(anchor.Output()), r.roundReads
 	o.ctes = &cte{node: n, next: o.ctes, use: func() plan.Relation {
 		if r.roundReads++; r.roundReads > roundReads+1 {
-			panic(diag.New(diag.InvalidRecursiveReferencePlace, "the step of `%s` can read it only once", n.Name))
+			panic(diag.Unsupported("a step that reads `%s` more than once", n.Name))
 		}
 		// The step may make nulls for its own next round.
 		return &plan.LastRound{Name: recursion.Name, Columns: r.columns.NewEach(schema.AsNullable().Fields)}

@@ -44,6 +44,7 @@ func newAnalysis(env *passes.Environment) *analysis {
 		parents:     map[ingress.Relation]int{},
 		twins:       map[plan.ColumnID]plan.ColumnID{},
 		pythons:     map[string]*function.Function{},
+		routines:    map[plan.TableName]*session.Function{},
 		shared:      map[any]*definition{},
 		variables:   map[plan.ColumnID]bool{},
 		spelled:     map[plan.Expr]func() string{},
@@ -69,7 +70,9 @@ type analysis struct {
 	shared      map[any]*definition      // views and repeated relations; nil for a view or a SQL function in progress
 	replaced    *session.View            // the view that the query is to replace, and so must not read
 	pythons     map[string]*function.Function
-	twins       map[plan.ColumnID]plan.ColumnID // see noteTwins
+	routines    map[plan.TableName]*session.Function // of the catalog; nil for a name that is free
+	readsData   bool                                 // a function that declares so was called
+	twins       map[plan.ColumnID]plan.ColumnID      // see noteTwins
 	bindings    []plan.Binding
 	unresolved  []*diag.Diagnostic
 	variables   map[plan.ColumnID]bool      // of lambdas
@@ -77,6 +80,7 @@ type analysis struct {
 	aliases     map[plan.Expr]string        // of arguments, which show in generated names
 	listedIn    []*plan.Project             // by column id: the last Project that took the column
 	roundReads  int                         // how many LastRound nodes are waiting for their Recursion
+	withs       int                         // how many have been met
 	inlined     int                         // the nodes that calls of SQL functions stand for
 	fieldCounts map[*types.Type]int
 	undecided   map[plan.ColumnID]*plan.Assignment // the columns that one of several rests holds
@@ -96,6 +100,8 @@ type resolver struct {
 	session *session.Snapshot
 	rules   *profile.Rules
 	namer   display.Namer
+	// collation is the default of the view that is being resolved.
+	collation string
 	// isFrozen is set within a view of a frame, whose names keep what they meant when it was made.
 	isFrozen bool
 	// frozenListings are those of the outermost such view.
@@ -251,7 +257,9 @@ func (r *resolver) dispatch(node ingress.Relation, o outside) *frame {
 	case *ingress.Sample:
 		return r.sample(r.relation(n.Input, o), n)
 	case *ingress.Named:
-		return r.named(r.relation(n.Input, o), n.Name, n.Columns)
+		input := r.relation(n.Input, o)
+		r.checkAliases(input, n)
+		return r.named(input, n.Name, n.Columns)
 	case *ingress.Sealed:
 		input := r.relation(n.Input, o)
 		sealed := input.through(input.rel)

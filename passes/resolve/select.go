@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/ingress"
@@ -129,7 +130,9 @@ func (l *selectList) addUnnamed(node ingress.Expr, e plan.Expr) {
 				return
 			}
 		}
-		if ref, ok := e.Input.(*plan.ColumnRef); ok && l.spelled[e] == nil {
+		call, isCall := node.(*ingress.Call)
+		isCast := l.spelled[e] == nil || isCall && castNames[strings.ToLower(call.Name.String())] != nil
+		if ref, ok := e.Input.(*plan.ColumnRef); ok && isCast {
 			l.define(ref.Column.Name, e)
 			return
 		}

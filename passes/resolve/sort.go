@@ -13,7 +13,7 @@ import (
 
 func (r *resolver) sort(input *frame, n *ingress.Sort, o outside) *frame {
 	s := reaching(input, o)
-	s.sorts = true
+	s.sorts, s.refusesRoutines = true, diag.UnsupportedSQLUDFUsage
 	var keys []*plan.SortKey
 	for _, node := range n.Keys {
 		for _, e := range r.orderValues(node.Key, len(n.Keys) == 1, s) {

@@ -1,12 +1,12 @@
 package resolve
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/ingress"
 	"github.com/incql/incql/ir/plan"
+	"github.com/incql/incql/ir/text/regex"
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/passes/internal/bind"
 )
@@ -39,16 +39,17 @@ func (r *resolver) expandStar(node ingress.Expr, s *scope) (items []starItem, ok
 		if r.rules.CaseSensitive {
 			flags = ""
 		}
-		pattern, err := regexp.Compile(flags + "^(?:" + n.Pattern + ")$")
+		pattern, err := regex.Compile(flags + `\A(?:` + n.Pattern + `)\z`)
 		if err != nil {
-			panic(diag.Unsupported("the column pattern %q", n.Pattern).At(n.Origin))
+			panic(diag.From(err).At(n.Origin))
 		}
+		fits := func(name string) bool { return len(diag.Must(pattern.Find(r.ctx(), []rune(name), 1))) > 0 }
 		fields := s.input.fields
 		if n.Frame.Valid {
 			fields = clientFields(s.input, n.Frame)
 		}
 		return slices.DeleteFunc(starItems(fields), func(i starItem) bool {
-			return !pattern.MatchString(i.name) && !isRest(i.field)
+			return !r.qualifies(i.field, n.Qualifier) || !fits(i.name) && !isRest(i.field)
 		}), true
 	}
 	return nil, false

@@ -42,8 +42,7 @@ func (c *correlation) name(r *resolver, n *ingress.Name) plan.Expr {
 	if e == nil {
 		return nil
 	}
-	c.read(r, e)
-	return e
+	return c.read(r, e)
 }
 
 // spellOuter gives a column of the enclosing query, or a field within one, the generated name that marks it as outer.
@@ -65,21 +64,24 @@ func (r *resolver) spellOuter(e plan.Expr, input *frame) {
 	})
 }
 
-// read notes the columns of an expression of the enclosing query.
-func (c *correlation) read(r *resolver, e plan.Expr) {
+// read notes the columns of an expression of the enclosing query, which computes any aggregate in it.
+func (c *correlation) read(r *resolver, e plan.Expr) plan.Expr {
 	c.reads++
+	if g := c.scope.group; hasAggregate(e) {
+		if isHaving := g != nil && c.scope.aliases != nil; !isHaving {
+			panic(diag.Unsupported("a subquery outside HAVING that reads an aggregate of the enclosing query"))
+		}
+		e = g.hoist(e, g.notGrouped, nil)
+	}
 	plan.Walk(e, func(node plan.Node) bool {
-		switch n := node.(type) {
-		case *plan.AggregateCall:
-			panic(diag.Unsupported("a subquery that reads an aggregate of the enclosing query"))
-		case *plan.ColumnRef:
-			if !r.variables[n.Column.ID] &&
-				!slices.ContainsFunc(c.columns, func(seen *plan.Column) bool { return seen.ID == n.Column.ID }) {
-				c.columns = append(c.columns, n.Column)
-			}
+		n, ok := node.(*plan.ColumnRef)
+		if ok && !r.variables[n.Column.ID] &&
+			!slices.ContainsFunc(c.columns, func(seen *plan.Column) bool { return seen.ID == n.Column.ID }) {
+			c.columns = append(c.columns, n.Column)
 		}
 		return true
 	})
+	return e
 }
 
 func (r *resolver) subquery(n *ingress.Subquery, s *scope) plan.Expr {
@@ -88,6 +90,9 @@ func (r *resolver) subquery(n *ingress.Subquery, s *scope) plan.Expr {
 	}
 	outer := &correlation{scope: s}
 	query := r.relation(n.Query, outside{outer: outer, ctes: s.ctes})
+	if len(outer.columns) > 0 {
+		diag.Check(r.session.Profile.CheckClause("subquery", "a correlated subquery"))
+	}
 	subquery := &plan.Subquery{Kind: plan.SubqueryKind(n.Kind), Outer: outer.columns}
 	if r.isOpen(query) && n.Kind != ingress.SubqueryExists {
 		query = r.byPosition(query, make([]string, max(1, len(n.Operands))))

@@ -44,12 +44,12 @@ func (r *resolver) rangeTable(args []plan.Expr) *frame {
 	bounds := []int64{0, 0, 1, 0}
 	for i, arg := range args {
 		if !arg.Type().IsNumeric() && arg.Type().Kind != types.KindString {
-			panic(diag.New(diag.DatatypeMismatchUnexpectedInputType, "argument %d of range needs a number, and has the type %s",
+			panic(diag.New(diag.UnexpectedInputType, "argument %d of range needs a number, and has the type %s",
 				i+1, arg.Type().SQL()))
 		}
 		literal := r.Fold(bind.Implicit(arg, types.Long, r.Mode))
 		if literal == nil || literal.Value == nil {
-			panic(diag.New(diag.DatatypeMismatchNonFoldableInput,
+			panic(diag.New(diag.NonFoldableArgument,
 				"argument %d of range must be a constant that is not null", i+1))
 		}
 		bounds[i] = literal.Value.(int64)

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -91,6 +92,7 @@ func (r *resolver) read(source *plan.Source, qualifier ingress.Path) *frame {
 		panic(diag.Unsupported("reading %s, whose declaration leaves types unknown,", source.Name).
 			WithHint("complete it; only a check can do without"))
 	}
+	r.checkCollations(source)
 	fields := source.Schema.Fields
 	if len(fields) == 0 && source.Definition != nil {
 		panic(diag.New(diag.DeltaReadTableWithoutColumns, "%s has no columns yet", source).
@@ -116,7 +118,9 @@ func (r *resolver) tableSource(table *plan.Table) *plan.Source {
 	case err != nil && r.Data == nil:
 		return table.Source
 	case err == nil && table.Unrecovered:
-		described.Files = nil
+		described.Files = slices.DeleteFunc(slices.Clone(described.Files), func(file plan.File) bool {
+			return !slices.Contains(table.AddedPartitions, file.Folder)
+		})
 	}
 	return diag.Must(described, err)
 }
@@ -133,15 +137,20 @@ func (r *resolver) describe(source plan.Source) (*plan.Source, error) {
 	if open, isOpen := errors.AsType[*catalog.Undeclared](err); isOpen && r.Open {
 		return open.Source, nil
 	}
+	if err == nil && source.Schema == nil && described.Schema != nil && r.rules.WallTimestamps() {
+		r.checkInferred(described)
+	}
 	return described, err
 }
 
 func (r *resolver) local(n *ingress.Local) *frame {
+	diag.Check(n.Schema.CheckMapKeys())
 	return leaf(&plan.Local{Streams: n.Streams, Columns: r.columns.NewEach(n.Schema.Plain().Fields)}, nil)
 }
 
 func (r *resolver) values(n *ingress.Values, o outside) *frame {
 	s, values := constantScope(o), &plan.Values{}
+	s.refusesRoutines = diag.InvalidInlineTableCannotEvaluateExpressionInInlineTable
 	for _, nodes := range n.Rows {
 		if len(nodes) != len(n.Rows[0]) {
 			panic(diag.New(diag.InvalidInlineTableNumColumnsMismatch, "one row has %d values and another %d",

@@ -50,7 +50,9 @@ func (f *frame) ungrouped() *frame {
 }
 
 func (r *resolver) rowCount(node ingress.Expr, clause string, o outside) int64 {
-	literal := r.Fold(r.expr(node, constantScope(o)))
+	s := constantScope(o)
+	s.refusesRoutines = diag.UnsupportedSQLUDFUsage
+	literal := r.Fold(r.expr(node, s))
 	var d *diag.Diagnostic
 	switch {
 	case literal == nil:
@@ -133,6 +135,17 @@ func requireComparable(columns []*plan.Column) {
 			panic(diag.New(diag.UnsupportedFeatureSetOperationOnMapType, "rows cannot be compared on `%s`, of the type %s",
 				column.Name, column.Type.SQL()))
 		}
+	}
+}
+
+// checkAliases raises the errors that Spark has of its own for the column aliases of some relations.
+func (r *resolver) checkAliases(input *frame, n *ingress.Named) {
+	code := map[ingress.Kind]diag.Code{
+		ingress.KindTableFunction: diag.NumTableValueAliasesMismatch,
+		ingress.KindValues:        diag.InvalidInlineTableNumColumnsMismatch,
+	}
+	if len(n.Columns) > 0 && len(n.Columns) != len(input.fields) && code[n.Input.NodeKind()] != "" && !r.isOpen(input) {
+		panic(diag.New(code[n.Input.NodeKind()], "%d names are given to %d columns", len(n.Columns), len(input.fields)))
 	}
 }
 

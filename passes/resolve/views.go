@@ -8,7 +8,6 @@ import (
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/ingress"
 	"github.com/incql/incql/ir/plan"
-	"github.com/incql/incql/ir/profile"
 	"github.com/incql/incql/ir/session"
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/passes/internal/bind"
@@ -23,8 +22,9 @@ func (r *resolver) temporaryView(view *session.View, qualifier ingress.Path) *fr
 		if view.Live {
 			snapshot = new(*r.session)
 			snapshot.Profile, snapshot.Namespace = view.Created.Profile, view.Created.Namespace
+			snapshot.Locals = nil
 		}
-		inner := r.under(snapshot)
+		inner := r.under(snapshot).collating(view.Collation)
 		inner.isFrozen, inner.frozenListings = r.isFrozen || !view.Live, view.Listings
 		if r.isFrozen {
 			inner.frozenListings = r.frozenListings
@@ -41,21 +41,14 @@ func (r *resolver) temporaryView(view *session.View, qualifier ingress.Path) *fr
 // storedView resolves a view of the catalog, which sees no temporary object.
 func (r *resolver) storedView(table *plan.Table, qualifier ingress.Path) *frame {
 	return r.view(table.Name, qualifier, func() *frame {
-		snapshot := session.New(r.session.ID, r.session.Profile)
+		snapshot := session.New(r.session.ID, diag.Must(r.session.Profile.WithRules(table.Settings)))
 		snapshot.Namespace = cmp.Or(table.QueryNamespace, table.Name.Parent())
-		if table.Settings != nil { // a view from before this rule has no value for it
-			snapshot.Profile = diag.Must(snapshot.Profile.Set(profile.KeyTimeParser, "CORRECTED"))
-		}
-		for name, text := range table.Settings {
-			if current, _ := snapshot.Profile.Get(name); current != text {
-				snapshot.Profile = diag.Must(snapshot.Profile.Set(name, text))
-			}
-		}
-		query := diag.Must(r.analysis.Parser.Query(&diag.Source{Name: "<view " + table.Name.Object + ">", Text: table.SQL}))
-		shape := viewShape{name: table.Name.Object, schema: table.Schema(), queryNames: table.QueryNames, permanent: true}
+		text := &diag.Source{Name: "<view " + table.Name.Object + ">", Text: table.SQL}
+		query := diag.Must(r.analysis.Parser.Under(&snapshot.Profile.Rules).Query(text))
+		shape := viewShape{table.Name.Object, table.Schema(), table.QueryNames, r.bindingOf(table)}
 		defer r.enterAuthor("view " + table.Name.String())()
 		first := len(r.bindings)
-		body := r.under(snapshot).viewBody(query, shape)
+		body := r.under(snapshot).collating(table.Collation).viewBody(query, shape)
 		for i := first; i < len(r.bindings); i++ { // the view's own database and settings decided, and not the session's
 			if b := &r.bindings[i]; b.SessionFact == "database" || b.SessionFact == "" && b.ConfigKey != "" {
 				b.SessionFact = "view:" + qualifier.String()
@@ -87,7 +80,7 @@ type viewShape struct {
 	name       string
 	schema     *types.Type
 	queryNames []string
-	permanent  bool // a column whose type has changed takes any ANSI cast, and not only one that loses nothing
+	binding    ingress.BindingKind
 }
 
 // viewBody gives a view's query the schema that the view was made with.
@@ -97,6 +90,10 @@ func (r *resolver) viewBody(query ingress.Relation, view viewShape) *frame {
 	if view.schema == nil {
 		return f
 	}
+	if view.binding == ingress.BindingEvolution {
+		requireDistinctNames(plan.Schema(f.columns()), r.rules)
+		return f
+	}
 	columns := r.viewColumns(f, query, view)
 	if slices.Equal(columns, f.columns()) && plan.Schema(columns).Equal(view.schema) {
 		return f
@@ -104,9 +101,11 @@ func (r *resolver) viewBody(query ingress.Relation, view viewShape) *frame {
 	list := r.newList(f)
 	for i, wanted := range view.schema.Plain().Fields {
 		switch from := columns[i].Type; {
+		case view.binding == ingress.BindingTypeEvolution:
+			list.define(wanted.Name, columns[i].Ref())
 		case bind.CanUpCast(from, wanted.Type):
 			list.define(wanted.Name, bind.Implicit(columns[i].Ref(), wanted.Type, r.Mode))
-		case view.permanent:
+		case view.binding == ingress.BindingCompensation:
 			list.define(wanted.Name, bind.Cast(columns[i].Ref(), wanted.Type.AsNullable(), r.Mode.With(plan.ANSI)))
 		default:
 			panic(diag.New(diag.CannotUpCastDatatype, "the column `%s` of the view `%s` was %s, and is now %s",

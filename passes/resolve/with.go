@@ -24,6 +24,9 @@ func (r *resolver) commonTable(name string, o outside) *frame {
 }
 
 func (r *resolver) with(n *ingress.With, o outside) *frame {
+	if r.withs++; r.withs > 1 || o.outer != nil {
+		diag.Check(r.session.Profile.CheckClause("with", "a second WITH, or one in a subquery,"))
+	}
 	seen := map[string]bool{}
 	for _, node := range n.Definitions {
 		if seen[r.rules.FoldName(node.Name)] {
@@ -42,7 +45,16 @@ func (r *resolver) with(n *ingress.With, o outside) *frame {
 		roundReads := r.roundReads
 		if f, closed := r.closed(around, resolve); closed {
 			d := r.define(node.Name, f)
-			o.ctes.use = func() plan.Relation { return r.refer(d) }
+			isRecursion, isUsed := n.Recursive && r.reads(node.Query, node.Name), false
+			o.ctes.use = func() plan.Relation {
+				if isRecursion && isUsed { // each use has its own LIMIT, which may be all that ends it
+					again := resolve()
+					r.countInlined(again.rel)
+					return r.exact(again)
+				}
+				isUsed = true
+				return r.refer(d)
+			}
 		}
 		r.roundReads = roundReads // only its uses read a recursion
 	}

@@ -129,7 +129,7 @@ func (r *resolver) fillTable(write *plan.Write, query ingress.Relation, keys []s
 	table := write.Table
 	write.Target, write.Declares = new(*table.Source), true
 	write.Input = r.writtenQuery(write.Target, query)
-	table.Source.Schema, table.Source.PartitionedBy = partitionsLast(write.Target), write.Target.PartitionedBy
+	table.Source.Schema, table.Source.PartitionedBy = r.tableColumns(write.Target), write.Target.PartitionedBy
 	table.Source.Buckets = write.Target.Buckets
 	r.requireKeys(write.Target.Schema, keys)
 	switch old := r.findQualified(table.Name); {

@@ -39,6 +39,10 @@ func Run(unit *passes.Unit) error {
 	if isBucketed {
 		query = withBucket(e.In(anyMode), query, write.Target)
 	}
+	query = query.MapTrees(func(rel plan.Relation) plan.Relation {
+		return plan.Transform(rel, collator{e.In(anyMode)}.node)
+	})
+	query.LastColumn = columns.Last
 	rewritten := prune(query, e.In(anyMode))
 	query = rewritten.MapTrees(func(rel plan.Relation) plan.Relation {
 		rel = plan.Transform(plan.Transform(rel, spare), expand)

@@ -1,5 +1,5 @@
 // The number of rows in which no argument is null.
-aggregate count(values any...) bigint { is modeless, obscures; null never; duckdb rule count }
+aggregate count(values any...) bigint { expand in collated rule onKeys; is modeless, obscures; null never; duckdb rule count }
 
 // The number of rows in which the condition is true.
 aggregate count_if(condition boolean) bigint { is obscures; null never; duckdb "@count({condition} WHERE {condition})" }
@@ -31,25 +31,35 @@ aggregate avg {
 aggregate try_avg(x any) any { is try; null always; expand avg(x) }
 
 // The value that sorts first.
-aggregate min(x T:orderable) T { is modeless; null always; duckdb rule minOrMax; kernel leastItem }
+aggregate min(x T:orderable) T {
+    expand in collated min_by(uncollated(x), comparable(x)); is modeless; null always; duckdb rule minOrMax; kernel leastItem
+}
 
 // The value that sorts last.
-aggregate max(x T:orderable) T { is modeless; null always; duckdb rule minOrMax; kernel greatestItem }
+aggregate max(x T:orderable) T {
+    expand in collated max_by(uncollated(x), comparable(x)); is modeless; null always; duckdb rule minOrMax; kernel greatestItem
+}
 
 // The value in a row whose key sorts first. Rows with a null key do not count.
-aggregate min_by(x T, key K:orderable) T { is sees_nulls, chooses; null always; duckdb rule valueAtExtreme; kernel valueAtExtreme }
+aggregate min_by(x T, key K:orderable) T {
+    expand in collated min_by(uncollated(x), comparable(key))
+    is sees_nulls, chooses; null always; duckdb rule valueAtExtreme; kernel valueAtExtreme
+}
 
 // The value in a row whose key sorts last. Rows with a null key do not count.
-aggregate max_by(x T, key K:orderable) T { is sees_nulls, chooses; null always; duckdb rule valueAtExtreme; kernel valueAtExtreme }
+aggregate max_by(x T, key K:orderable) T {
+    expand in collated max_by(uncollated(x), comparable(key))
+    is sees_nulls, chooses; null always; duckdb rule valueAtExtreme; kernel valueAtExtreme
+}
 
 // The value in the first row.
 aggregate first(x T, const exact ignore_nulls boolean = false) T {
-    alias first_value, any_value; is ordered, skips_nulls, picks, chooses; null always; bind definiteFlag; display "{name}({distinct}{x})"; duckdb rule firstOrLast
+    alias first_value, any_value; is carries_collation, ordered, skips_nulls, picks, chooses; null always; bind definiteFlag; display "{name}({distinct}{x})"; duckdb rule firstOrLast
 }
 
 // The value in the last row.
 aggregate last(x T, const exact ignore_nulls boolean = false) T {
-    alias last_value; is ordered, skips_nulls, picks, chooses; null always; bind definiteFlag; display "{name}({distinct}{x})"; duckdb rule firstOrLast
+    alias last_value; is carries_collation, ordered, skips_nulls, picks, chooses; null always; bind definiteFlag; display "{name}({distinct}{x})"; duckdb rule firstOrLast
 }
 
 // Whether every value that is not null is true.
@@ -60,7 +70,7 @@ aggregate bool_or(x boolean) boolean { alias any, some; null always; duckdb "@bo
 
 // The values that are not null, in the order of their rows.
 aggregate collect_list(x T) array<T!> {
-    alias array_agg; is ordered; null never; display "collect_list({distinct}{x})"; duckdb "coalesce(@list({x} WHERE {x} IS NOT NULL), [])"
+    alias array_agg; is carries_collation, ordered; null never; display "collect_list({distinct}{x})"; duckdb "coalesce(@list({x} WHERE {x} IS NOT NULL), [])"
 }
 
 // The distinct values that are not null, in no promised order. As in Spark 4.1, no NaN equals another here.
@@ -68,7 +78,7 @@ aggregate collect_set(x T) array<T!> { is own_distinct; null never; bind without
 
 // The values that are not null, joined by a delimiter.
 aggregate listagg {
-    alias string_agg; is ordered, within_group, sees_nulls; null always; display rule listing
+    alias string_agg; is keeps_collation, ordered, within_group, sees_nulls; null always; display rule listing
     sig(x string, const delimiter string = null) string { bind unmixedText; duckdb rule listing }
     sig(exact x binary, const delimiter binary = null) binary { bind joinedBinaries; kernel joinBinaries }
 }

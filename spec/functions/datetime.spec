@@ -44,13 +44,28 @@ scalar dayname(date date) string { expand substring("MonTueWedThuFriSatSun", wee
 scalar monthname(date date) string { expand substring("JanFebMarAprMayJunJulAugSepOctNovDec", month(date) * 3 - 2, 3) }
 
 // The hour on the session zone's clock.
-scalar hour { is zoned; duckdb "hour({ts:wall})"; kernel clockField; sig(ts timestamp) int; sig(exact ts timestamp_ntz) int }
+scalar hour {
+    is zoned
+    sig(ts timestamp) int { duckdb "hour({ts:wall})"; kernel clockField }
+    sig(exact ts timestamp_ntz) int { duckdb "hour({ts:wall})"; kernel clockField }
+    sig(exact t time) int { expand hour(on_first_day(t)) }
+}
 
 // The minute on the session zone's clock.
-scalar minute { is zoned; duckdb "minute({ts:wall})"; kernel clockField; sig(ts timestamp) int; sig(exact ts timestamp_ntz) int }
+scalar minute {
+    is zoned
+    sig(ts timestamp) int { duckdb "minute({ts:wall})"; kernel clockField }
+    sig(exact ts timestamp_ntz) int { duckdb "minute({ts:wall})"; kernel clockField }
+    sig(exact t time) int { expand minute(on_first_day(t)) }
+}
 
 // The whole second on the session zone's clock.
-scalar second { is zoned; duckdb "second({ts:wall})"; kernel clockField; sig(ts timestamp) int; sig(exact ts timestamp_ntz) int }
+scalar second {
+    is zoned
+    sig(ts timestamp) int { duckdb "second({ts:wall})"; kernel clockField }
+    sig(exact ts timestamp_ntz) int { duckdb "second({ts:wall})"; kernel clockField }
+    sig(exact t time) int { expand second(on_first_day(t)) }
+}
 
 // The second with its fraction.
 scalar exact_second { is internal, zoned; kernel clockField; sig(ts timestamp) decimal(8,6); sig(exact ts timestamp_ntz) decimal(8,6) }
@@ -60,7 +75,8 @@ scalar iso_weekday(date date) int { is internal; expand weekday(date) + 1 }
 
 // A field of a date, a timestamp or an interval, named by a constant.
 scalar extract {
-    alias date_part, datepart; display rule extraction
+    alias date_part, datepart; is ignores_collation; display rule extraction
+    sig(const field string, exact source time) any { bind clockField; expand extract(field, on_first_day(source)) }
     sig(const field string, exact source interval) any { bind intervalField; kernel intervalField }
     sig(const field string, exact source calendar_interval) any { bind intervalField; kernel intervalField }
     sig(const field string, source any) any { bind extractField; expand rule extractField }
@@ -88,29 +104,31 @@ scalar months_between(end timestamp, start timestamp, round boolean = true) doub
 scalar last_day(date date) date { duckdb "last_day({date})"; kernel lastDay }
 
 // The first later date that is the named day of the week.
-scalar next_day(date date, day string) date { null always; raises ILLEGAL_DAY_OF_WEEK; kernel nextDay }
+scalar next_day(date date, day string) date { is ignores_collation; null always; raises ILLEGAL_DAY_OF_WEEK; kernel nextDay }
 
 // The first day of the date's year, quarter, month or week; null for another unit.
-scalar trunc(date date, unit string) date { null always; duckdb rule truncateTime; kernel truncateDate }
+scalar trunc(date date, unit string) date { is ignores_collation; null always; duckdb rule truncateTime; kernel truncateDate }
 
 // The start of the timestamp's year, quarter, month, week, day, hour, minute, second or millisecond; null for another unit.
-scalar date_trunc(unit string, ts timestamp) timestamp { is zoned; null always; duckdb rule truncateTime; kernel truncateTimestamp }
+scalar date_trunc(unit string, ts timestamp) timestamp {
+    is ignores_collation, zoned; null always; duckdb rule truncateTime; kernel truncateTimestamp
+}
 
 // The timestamp moved by a number of units.
 scalar timestampadd {
-    is zoned; raises DATETIME_OVERFLOW; kernel addUnits
+    is ignores_collation, zoned; raises DATETIME_OVERFLOW; kernel addUnits
     sig(const unit string, n bigint, ts timestamp) timestamp
     sig(const unit string, n bigint, exact ts timestamp_ntz) timestamp_ntz
 }
 
 // The whole units from start to end, on the session zone's clock.
-scalar timestampdiff(const unit string, start timestamp, end timestamp) bigint { is zoned; kernel unitsBetween }
+scalar timestampdiff(const unit string, start timestamp, end timestamp) bigint { is ignores_collation, zoned; kernel unitsBetween }
 
 // The instant at which a UTC clock shows what the zone's clock shows at ts.
-scalar from_utc_timestamp(ts timestamp, zone string) timestamp { raises INVALID_TIMEZONE; kernel fromUTC }
+scalar from_utc_timestamp(ts timestamp, zone string) timestamp { is ignores_collation; raises INVALID_TIMEZONE; kernel fromUTC }
 
 // The instant at which the zone's clock shows what a UTC clock shows at ts.
-scalar to_utc_timestamp(ts timestamp, zone string) timestamp { raises INVALID_TIMEZONE; kernel toUTC }
+scalar to_utc_timestamp(ts timestamp, zone string) timestamp { is ignores_collation; raises INVALID_TIMEZONE; kernel toUTC }
 
 // What the target zone's clock shows when that of the source, by default the session's, shows ts.
 scalar convert_timezone {
@@ -217,9 +235,6 @@ scalar make_interval(years int = 0, months int = 0, weeks int = 0, days int = 0,
 scalar try_make_interval(years int, months int = 0, weeks int = 0, days int = 0, hours int = 0, minutes int = 0, optional seconds decimal(18,6)) calendar_interval {
     is try; null always; display rule zeroSeconds; kernel makeInterval
 }
-
-// A function of the TIME type, which Spark 4.1 turns off.
-scalar make_time(optional values any...) any { alias current_time, to_time, try_to_time, time_diff, time_trunc; bind withoutTimeType }
 
 // A row for each bucket of that duration which holds the time. Buckets start a slide apart, counted from 1970-01-01 00:00 UTC plus the offset.
 generator window(ts any, const duration any, const optional slide any, const optional offset any) struct { is buckets; bind timeBuckets; expand rule timeBuckets }

@@ -1,13 +1,16 @@
 // The bytes in Base64, in lines of 76 characters.
 scalar base64(bytes binary) string {
+    is ignores_collation
     duckdb "CASE WHEN octet_length({bytes}) > 57 THEN {kernel} ELSE to_base64({bytes}) END"; kernel toBase64
 }
 
 // The bytes that Base64 spells. Other characters are ignored.
-scalar unbase64(str string) binary { kernel fromBase64 }
+scalar unbase64(str string) binary { is ignores_collation; kernel fromBase64 }
 
 // The string's bytes in a character set.
-scalar encode(str string, charset string) binary { null always; raises INVALID_PARAMETER_VALUE.CHARSET, MALFORMED_CHARACTER_CODING; kernel encodeText }
+scalar encode(str string, charset string) binary {
+    is ignores_collation; null always; raises INVALID_PARAMETER_VALUE.CHARSET, MALFORMED_CHARACTER_CODING; kernel encodeText
+}
 
 // The string that bytes spell in a character set; or the result after the first search value that equals x, or else the default.
 scalar decode {
@@ -22,16 +25,16 @@ scalar to_binary(str string, const optional format string) binary { null always;
 scalar try_to_binary(str string, const optional format string) binary { is try; null always; kernel toBinary }
 
 // Whether the bytes are valid UTF-8.
-scalar is_valid_utf8 { null always; kernel isValidText; sig(str string) boolean; sig(exact str binary) boolean }
+scalar is_valid_utf8 { is ignores_collation; null always; kernel isValidText; sig(str string) boolean; sig(exact str binary) boolean }
 
 // The string, with U+FFFD for each sequence that is not valid UTF-8.
-scalar make_valid_utf8 { null always; kernel makeValidText; sig(str string) string; sig(exact str binary) string }
+scalar make_valid_utf8 { is keeps_collation; null always; kernel makeValidText; sig(str string) string; sig(exact str binary) string }
 
 // The string, which must be valid UTF-8.
-scalar validate_utf8 { null always; raises INVALID_UTF8_STRING; kernel validText; sig(str string) string; sig(exact str binary) string }
+scalar validate_utf8 { is keeps_collation; null always; raises INVALID_UTF8_STRING; kernel validText; sig(str string) string; sig(exact str binary) string }
 
 // The string, or null unless it is valid UTF-8.
-scalar try_validate_utf8 { is try; null always; kernel validText; sig(str string) string; sig(exact str binary) string }
+scalar try_validate_utf8 { is keeps_collation; is try; null always; kernel validText; sig(str string) string; sig(exact str binary) string }
 
 // The bytes, encrypted with AES in the mode GCM, CBC or ECB. The result starts with the initialization vector, which is random unless given.
 scalar aes_encrypt(input binary, secret key binary, mode string = "GCM", padding string = "DEFAULT", secret iv binary = "", secret aad binary = "") binary {

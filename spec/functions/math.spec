@@ -184,10 +184,10 @@ scalar width_bucket {
 scalar bin(n bigint) string { kernel binaryDigits }
 
 // A number's hexadecimal digits, or those of each byte.
-scalar hex { kernel hexDigits; sig(x bigint) string; sig(exact x binary) string; sig(x string) string }
+scalar hex { is keeps_collation, leads_collation; kernel hexDigits; sig(x bigint) string; sig(exact x binary) string; sig(x string) string }
 
 // The bytes that hexadecimal digits spell, or null if there is another character.
-scalar unhex(digits string) binary { null always; kernel fromHex }
+scalar unhex(digits string) binary { is ignores_collation; null always; kernel fromHex }
 
 // A number's digits in another base. The number is unsigned, unless the new base is negative.
-scalar conv(digits string, from int, to int) string { null always; raises ARITHMETIC_OVERFLOW; kernel convertBase }
+scalar conv(digits string, from int, to int) string { is keeps_collation, leads_collation; null always; raises ARITHMETIC_OVERFLOW; kernel convertBase }

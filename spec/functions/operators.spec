@@ -41,7 +41,7 @@ scalar "-" {
     sig(a timestamp_ntz, exact b timestamp_ntz) day_to_second { expand a - b }
     sig(exact a timestamp, exact b timestamp_ntz) day_to_second { expand cast(a as timestamp_ntz) - b }
     sig(exact a timestamp_ntz, exact b timestamp) day_to_second { expand a - cast(b as timestamp_ntz) }
-    sig(a time, b time) daytime { bind timeBetween }
+    sig(a time, b time) daytime { bind timeBetween; display "{a} - {b}" }
     sig(exact a date, exact b int) date { display "date_sub({a}, {b})"; expand rule daysEarlier }
     sig(exact a date, b yearmonth) date { display "{a} - {b}"; expand a + negative(b) }
     sig(exact a date, b daytime) date { bind shiftDate; display "date_add({a}, (- extractansiintervaldays({b})))"; expand a + negative(b) }
@@ -147,27 +147,37 @@ scalar shiftrightunsigned { alias ">>>"; display rule operator; sig(x int, n int
 
 // Whether two values are equal. NaN equals NaN, and within nested values null equals null.
 scalar "=" {
+    expand in collated rule onKeys
     alias "=="; is comparison, equality, commutative; display "({a} = {b})"; sig(a T:orderable, b T) boolean
     duckdb "{a} = {b}"; kernel equal
 }
 
 // Whether two values are equal or both null.
 scalar "<=>"(a T:orderable, b T) boolean {
+    expand in collated rule onKeys
     is comparison, sees_nulls, equality, commutative; null never; display rule operator
     duckdb "{a} IS NOT DISTINCT FROM {b}"; kernel equal
 }
 
 // Whether a sorts before b.
-scalar "<"(a T:orderable, b T) boolean { is comparison; display rule operator; duckdb "{a:key} < {b:key}"; kernel less }
+scalar "<"(a T:orderable, b T) boolean {
+    expand in collated rule onKeys; is comparison; display rule operator; duckdb "{a:key} < {b:key}"; kernel less
+}
 
 // Whether a does not sort after b.
-scalar "<="(a T:orderable, b T) boolean { is comparison; display rule operator; duckdb "{a:key} <= {b:key}"; kernel lessOrEqual }
+scalar "<="(a T:orderable, b T) boolean {
+    expand in collated rule onKeys; is comparison; display rule operator; duckdb "{a:key} <= {b:key}"; kernel lessOrEqual
+}
 
 // Whether a sorts after b.
-scalar ">"(a T:orderable, b T) boolean { is comparison; display rule operator; duckdb "{a:key} > {b:key}"; kernel greater }
+scalar ">"(a T:orderable, b T) boolean {
+    expand in collated rule onKeys; is comparison; display rule operator; duckdb "{a:key} > {b:key}"; kernel greater
+}
 
 // Whether a does not sort before b.
-scalar ">="(a T:orderable, b T) boolean { is comparison; display rule operator; duckdb "{a:key} >= {b:key}"; kernel greaterOrEqual }
+scalar ">="(a T:orderable, b T) boolean {
+    expand in collated rule onKeys; is comparison; display rule operator; duckdb "{a:key} >= {b:key}"; kernel greaterOrEqual
+}
 
 // False if either is false, or else null if either is null.
 scalar "and"(exact a boolean, exact b boolean) boolean { is comparison, lazy, sees_nulls, connective, commutative; display "({a} AND {b})"; duckdb "{a} AND {b}" }
@@ -179,16 +189,23 @@ scalar "or"(exact a boolean, exact b boolean) boolean { is comparison, lazy, see
 scalar not(x boolean) boolean { is modeless; alias "!"; display "(NOT {x})"; duckdb "NOT {x}"; kernel not }
 
 // Whether the value is null.
-scalar isnull(x any) boolean { is sees_nulls, modeless; null never; display "({x} IS NULL)"; duckdb "{x} IS NULL"; kernel isMissing }
+scalar isnull(x any) boolean {
+    is carries_collation, sees_nulls, modeless; null never; display "({x} IS NULL)"; duckdb "{x} IS NULL"; kernel isMissing
+}
 
 // Whether the value is not null.
-scalar isnotnull(x any) boolean { is sees_nulls, modeless; null never; display "({x} IS NOT NULL)"; duckdb "{x} IS NOT NULL"; kernel isPresent }
+scalar isnotnull(x any) boolean {
+    is carries_collation, sees_nulls, modeless; null never; display "({x} IS NOT NULL)"; duckdb "{x} IS NOT NULL"; kernel isPresent
+}
 
 // Whether x equals one of the candidates; null if none does and one is null.
 scalar "in"(x any, optional candidates any...) boolean {
+    expand in collated rule onKeys
     is tests_first, sees_nulls, pads_chars, modeless; bind inList; display "({x} IN ({candidates}))"
     duckdb rule inList; kernel inList
 }
 
 // Whether x lies from low to high, both included.
-scalar between(x any, low any, high any) any { is sees_nulls, tests_first, pads_chars, modeless; expand x >= low and x <= high }
+scalar between(x any, low any, high any) any {
+    is sees_nulls, tests_first, pads_chars, modeless; expand x >= low and x <= high
+}

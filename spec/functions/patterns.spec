@@ -1,10 +1,12 @@
 // Whether the whole string matches a pattern in which % is any text and _ any character.
 scalar like(str string, pattern string, const escape string = "\\") boolean {
+    is searches_lowered, leads_collation; expand in collated like(cast(comparable(str) as string), cast(collation_key(pattern, "UTF8_LCASE") as string), escape)
     display rule like; raises INVALID_FORMAT.ESC_IN_THE_MIDDLE, INVALID_FORMAT.ESC_AT_THE_END; duckdb rule like; is slow, unguarded; kernel like
 }
 
 // like, ignoring case.
 scalar ilike(str string, pattern string, const escape string = "\\") boolean {
+    is carries_collation, leads_collation
     display "ilike({str}, {pattern})"; expand like(lower(str), lower(pattern), escape)
 }
 

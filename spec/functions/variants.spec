@@ -1,8 +1,10 @@
 // The variant that a JSON text spells.
-scalar parse_json(exact json string) variant { raises MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION; kernel parseVariant }
+scalar parse_json(exact json string) variant {
+    is ignores_collation; raises MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION; kernel parseVariant
+}
 
 // parse_json, with null for a malformed text.
-scalar try_parse_json(exact json string) variant { is try; null always; kernel parseVariant }
+scalar try_parse_json(exact json string) variant { is ignores_collation, try; null always; kernel parseVariant }
 
 // Whether a variant holds JSON's null; false of SQL's.
 scalar is_variant_null(v variant) boolean { is sees_nulls; null never; kernel isVariantNull }

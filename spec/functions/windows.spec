@@ -9,12 +9,14 @@ window dense_rank(optional ignored any...) int { is ordered, by_peers; null neve
 
 // The value offset rows before this one, or the default if there is no such row.
 window lag(x T, const offset int = 1, fallback any = null, const optional ignore_nulls any) T {
+    is carries_collation
     duckdb rule offsetRow
     is ordered, skips_nulls, offset, chooses; bind offsetRow; display "lag({x}, {offset}, {fallback})"
 }
 
 // The value offset rows after this one, or the default if there is no such row.
 window lead(x T, const offset int = 1, fallback any = null, const optional ignore_nulls any) T {
+    is carries_collation
     duckdb rule offsetRow
     is ordered, skips_nulls, offset, chooses; bind offsetRow; display "lead({x}, {offset}, {fallback})"
 }
@@ -30,5 +32,5 @@ window ntile(const exact groups int = 1) int { is ordered; null never; bind buck
 
 // The value in the frame's row with that number, counted from 1.
 window nth_value(x T, const offset int, const optional ignore_nulls any) T {
-    is skips_nulls, picks, chooses; null always; bind positiveConstant; display "nth_value({x}, {offset})"; duckdb rule offsetRow
+    is carries_collation, skips_nulls, picks, chooses; null always; bind positiveConstant; display "nth_value({x}, {offset})"; duckdb rule offsetRow
 }

@@ -15,9 +15,24 @@ node Use : Command { name Path; catalog bool }
 // ScopeKind is who sees a view, and for how long.
 enum ScopeKind { temporary, global, permanent }
 
+// BindingKind is what a view does when the columns of its query change.
+enum BindingKind {
+    // It keeps its types, and takes only casts that lose nothing.
+    binding
+    // It keeps its types, and takes any ANSI cast.
+    compensation
+    // It keeps its columns, with their new types.
+    type_evolution
+    // It has the new columns.
+    evolution
+}
+
 // CreateView names a query.
 node CreateView : Command {
     name Path; scope ScopeKind; replace bool; if_not_exists bool; columns []ColumnDefinition; comment string; properties options
+    binding BindingKind; collation string
+    // Alters marks ALTER VIEW ... AS, which gives a view that exists, temporary or not, another query.
+    alters bool
     // Cached caches the view, as CACHE TABLE ... AS does, and eager computes its rows at once.
     cached bool; eager bool
     query Relation
@@ -36,7 +51,9 @@ node CreateTable : Command {
     // Must_exist marks REPLACE TABLE, which makes no new one.
     must_exist bool
     format string; options options; location string; partitioned_by []string; properties options; comment string
-    buckets *Buckets
+    buckets *Buckets; collation string
+    // Spelling is the format as it was written, if that is not in lower case.
+    spelling string
     // Keys are the columns that other clauses name, such as a constraint. In a plan that runs, they are those of CLUSTER BY.
     keys []string
     // Unmodelled names a feature of the table that only analysis can do without.
@@ -53,7 +70,10 @@ enum ObjectKind { table, view, database, function, variable, catalog, column }
 node DropObject : Command { kind ObjectKind; name Path; if_exists bool; temporary bool; cascade bool }
 
 // CreateDatabase makes a database, or a catalog.
-node CreateDatabase : Command { name Path; if_not_exists bool; comment string; location string; catalog bool }
+node CreateDatabase : Command { name Path; if_not_exists bool; comment string; location string; catalog bool; properties options; collation string }
+
+// AlterDatabase changes what is given of a database. It adds to its properties.
+node AlterDatabase : Command { name Path; comment *string; location string; properties options; collation string }
 
 // Insert adds the rows of a query to a table, by position unless by_name is set or columns are listed.
 node Insert : Command {
@@ -88,17 +108,22 @@ node Save : Command {
 // PartitionValue is one entry of a PARTITION clause. It is dynamic if it has no value.
 node PartitionValue { column string; value Expr } print "{column}[={value}]"
 
-// DeclareVariable makes a session variable.
-node DeclareVariable : Command { name Path; replace bool; type *types.Type; default Expr }
+// DeclareVariable makes variables of the session, or of the script's block.
+node DeclareVariable : Command { names []Name; replace bool; type *types.Type; default Expr }
 
 // SetVariables assigns the columns of a query's one row to session variables.
 node SetVariables : Command { names []Name; query Relation }
 
+// AccessKind is what a SQL function declares that it reads.
+enum AccessKind { no_data, data }
+
 // CreateFunction defines a SQL function with an expression, or a table function with a query.
 node CreateFunction : Command {
     name Path; temporary bool; replace bool; if_not_exists bool; params []ColumnDefinition
-    returns *types.Type; body Expr; query Relation
-}
+    returns *types.Type; body Expr; query Relation; access AccessKind; comment string
+    // Text is the SQL from the parameters on, unless it has parameter markers.
+    text string
+} print "create_function {name}({params})[{temporary?} temporary][{replace?} replace][{if_not_exists?} if_not_exists][ returns {returns}][ = {body}]"
 
 // RegisterFunction gives a Python function a name in the session.
 node RegisterFunction : Command { python *function.Python }
@@ -107,16 +132,19 @@ node RegisterFunction : Command { python *function.Python }
 node ExecuteImmediate : Command { text Expr; args []Expr; into []Name }
 
 // Describe lists the columns of a table or of a query, or the facts of one column.
-node Describe : Command { table Path; extended bool; query Relation; column string }
+node Describe : Command { table Path; extended bool; query Relation; column string; partition []PartitionValue }
 
 // DescribeDatabase lists the facts of a database.
-node DescribeDatabase : Command { name Path }
+node DescribeDatabase : Command { name Path; extended bool }
 
 // ShowCurrent names the current catalog and database.
 node ShowCurrent : Command {}
 
+// MakerKind is who has made a function.
+enum MakerKind { user, system }
+
 // Show lists the objects of a kind, in a database and matching a pattern if those are given.
-node Show : Command { kind ObjectKind; database Path; pattern *string }
+node Show : Command { kind ObjectKind; database Path; pattern *string; maker MakerKind }
 
 // Explain shows a query's plan or evidence. Mode is a lower-case word, such as "extended" or "lineage".
 node Explain : Command { mode string; query Relation }

@@ -22,7 +22,7 @@ node Name : Expr {
 node Star : Expr { qualifier Path; except []Name; frame ClientID } print "[{qualifier}.]*[@{frame}][ except({except})]"
 
 // NamePattern expands to the columns whose name matches a regular expression.
-node NamePattern : Expr { pattern string; frame ClientID }
+node NamePattern : Expr { pattern string; qualifier Path; frame ClientID }
 
 // Position is an integer in GROUP BY or ORDER BY that may stand for a select item, counted from 1.
 node Position : Expr { number int } print "position({number})"

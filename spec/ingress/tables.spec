@@ -17,7 +17,20 @@ node ChangeColumns : Command {
 
 // SetProperties gives a table properties, or takes some off. Its comment is the property "comment".
 // A Delta table's protocol follows "delta.minReaderVersion", "delta.minWriterVersion" and "delta.feature.NAME".
-node SetProperties : Command { table Path; set options; unset []string }
+// View tells ALTER VIEW from ALTER TABLE.
+node SetProperties : Command { table Path; set options; unset []string; view bool }
+
+// SetLocation points a table at other files.
+node SetLocation : Command { table Path; location string }
+
+// BindView changes what a view does when the columns of its query change.
+node BindView : Command { view Path; binding BindingKind }
+
+// AddPartitions makes partitions of a table known. They may have no files yet.
+node AddPartitions : Command { table Path; partitions [][]PartitionValue; if_not_exists bool }
+
+// ShowCreate gives the statement that makes a table or a view.
+node ShowCreate : Command { table Path; as_serde bool }
 
 // AddConstraint has a condition, whose SQL is text, hold for each row of a table.
 node AddConstraint : Command { table Path; name string; condition Expr; text string }
@@ -42,7 +55,7 @@ node LoggedTable : Relation { input Relation; name Path; format string }
 node AskLogged : Command { format string; path string }
 
 // AnalyzeTable asks for the statistics of a table, or without one for those of a database's tables.
-node AnalyzeTable : Command { table Path; database Path; partition []PartitionValue; columns []string }
+node AnalyzeTable : Command { table Path; database Path; partition []PartitionValue; columns []string; all_columns bool; no_scan bool }
 
 // ShowTableDetails lists the tables of a database that match a pattern, each with a text of its details.
 node ShowTableDetails : Command { database Path; pattern string }

@@ -29,6 +29,8 @@ node Write : Relation {
     mode WriteKind; target *Source
     // Table is the catalog's entry, if the target has one. With declares, the write makes it or replaces it.
     table *Table; declares bool
+    // Afterwards, if set, becomes the entry once the rows are written.
+    afterwards *Table
     // Partition limits an overwrite to the partitions that have these values, spelled as in a folder's name.
     partition options
     verb VerbKind; if_exists bool
@@ -61,7 +63,7 @@ node Write : Relation {
 // ChangeKind is what a change does to its object. With none, IF EXISTS or IF NOT EXISTS has left nothing to do.
 enum ChangeKind { create, replace, alter, drop, none }
 
-// CatalogChange changes a table, a view, a namespace or a catalog, as the name says. A name without a catalog is a temporary view's.
+// CatalogChange changes a table, a view, a function, a namespace or a catalog, as the name says. A name without a catalog is that of something temporary.
 node CatalogChange : Relation {
     kind ChangeKind; name TableName
     // Before is the table as analysis found it, and after as it is to be, which may be under another name.

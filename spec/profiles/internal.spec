@@ -29,27 +29,27 @@ config "spark.sql.lateralColumnAlias.enableImplicitResolution" bool "true" fixed
 config "spark.sql.mapZipWithUsesJavaCollections" bool "true" fixed
 config "spark.sql.mergeNestedTypeCoercion.enabled" bool "false" fixed
 config "spark.sql.operatorPipeSyntaxEnabled" bool "true" fixed
-config "spark.sql.optimizer.decorrelateExistsSubqueryLegacyIncorrectCountHandling.enabled" bool "false" fixed
-config "spark.sql.optimizer.decorrelateInnerQuery.enabled" bool "true" fixed
-config "spark.sql.optimizer.decorrelateJoinPredicate.enabled" bool "true" fixed
-config "spark.sql.optimizer.decorrelateLimit.enabled" bool "true" fixed
-config "spark.sql.optimizer.decorrelateOffset.enabled" bool "true" fixed
-config "spark.sql.optimizer.decorrelatePredicateSubqueriesInJoinPredicate.enabled" bool "true" fixed
-config "spark.sql.optimizer.decorrelateSetOps.enabled" bool "true" fixed
-config "spark.sql.optimizer.decorrelateSubqueryLegacyIncorrectCountHandling.enabled" bool "false" fixed
-config "spark.sql.optimizer.decorrelateSubqueryPreventConstantHoldingForCountBug.enabled" bool "true" fixed
-config "spark.sql.optimizer.decorrelateUnionOrSetOpUnderLimit.enabled" bool "true" fixed
+config "spark.sql.optimizer.decorrelateExistsSubqueryLegacyIncorrectCountHandling.enabled" bool "false" fixed on subquery
+config "spark.sql.optimizer.decorrelateInnerQuery.enabled" bool "true" fixed on subquery
+config "spark.sql.optimizer.decorrelateJoinPredicate.enabled" bool "true" fixed on subquery
+config "spark.sql.optimizer.decorrelateLimit.enabled" bool "true" fixed on subquery
+config "spark.sql.optimizer.decorrelateOffset.enabled" bool "true" fixed on subquery
+config "spark.sql.optimizer.decorrelatePredicateSubqueriesInJoinPredicate.enabled" bool "true" fixed on subquery
+config "spark.sql.optimizer.decorrelateSetOps.enabled" bool "true" fixed on subquery
+config "spark.sql.optimizer.decorrelateSubqueryLegacyIncorrectCountHandling.enabled" bool "false" fixed on subquery
+config "spark.sql.optimizer.decorrelateSubqueryPreventConstantHoldingForCountBug.enabled" bool "true" fixed on subquery
+config "spark.sql.optimizer.decorrelateUnionOrSetOpUnderLimit.enabled" bool "true" fixed on subquery
 config "spark.sql.optimizer.enableCsvExpressionOptimization" bool "true" fixed
 config "spark.sql.optimizer.enableJsonExpressionOptimization" bool "true" fixed
 config "spark.sql.optimizer.excludeSubqueryRefsFromRemoveRedundantAliases.enabled" bool "true" fixed
 config "spark.sql.optimizer.metadataOnly" bool "false" fixed
-config "spark.sql.optimizer.optimizeOneRowRelationSubquery" bool "true" fixed
-config "spark.sql.optimizer.optimizeOneRowRelationSubquery.alwaysInline" bool "true" fixed
+config "spark.sql.optimizer.optimizeOneRowRelationSubquery" bool "true" fixed on subquery
+config "spark.sql.optimizer.optimizeOneRowRelationSubquery.alwaysInline" bool "true" fixed on subquery
 config "spark.sql.optimizer.optimizeUncorrelatedInSubqueriesInJoinCondition.enabled" bool "true" fixed
 config "spark.sql.optimizer.preserveAliasMetadataWhenCollapsingProjects" bool "true" fixed
-config "spark.sql.optimizer.pullOutNestedDataOuterRefExpressions.enabled" bool "true" fixed
-config "spark.sql.optimizer.scalarSubqueryUseSingleJoin" bool "true" fixed
-config "spark.sql.optimizer.wrapExistsInAggregateFunction" bool "true" fixed
+config "spark.sql.optimizer.pullOutNestedDataOuterRefExpressions.enabled" bool "true" fixed on subquery
+config "spark.sql.optimizer.scalarSubqueryUseSingleJoin" bool "true" fixed on subquery
+config "spark.sql.optimizer.wrapExistsInAggregateFunction" bool "true" fixed on subquery
 config "spark.sql.orderingAwareLimitOffset" bool "true" fixed
 config "spark.sql.parser.eagerEvalOfUnresolvedInlineTable" bool "true" fixed
 config "spark.sql.preserveCharVarcharTypeInfo" bool "false" fixed
@@ -59,7 +59,7 @@ config "spark.sql.scripting.continueHandlerEnabled" bool "false" fixed
 config "spark.sql.scripting.enabled" bool "true" fixed
 config "spark.sql.selfJoinAutoResolveAmbiguity" bool "true" fixed
 config "spark.sql.stableDerivedColumnAlias.enabled" bool "false" fixed
-config "spark.sql.timeType.enabled" bool "false" fixed
+config "spark.sql.timeType.enabled" bool "false" edge
 config "spark.sql.tvf.allowMultipleTableArguments.enabled" bool "false" fixed
 config "spark.sql.useCommonExprIdForAlias" bool "true" fixed
 config "spark.sql.variant.allowDuplicateKeys" bool "false" fixed

@@ -111,8 +111,6 @@ config "spark.sql.defaultCatalog" string "spark_catalog" fixed
 config "spark.sql.execution.arrow.useLargeVarTypes" bool "false" fixed
 config "spark.sql.files.ignoreCorruptFiles" bool "false" fixed on read
 config "spark.sql.files.ignoreMissingFiles" bool "false" fixed on read
-config "spark.sql.function.concatBinaryAsString" bool "false" fixed
-config "spark.sql.function.eltOutputAsString" bool "false" fixed
 config "spark.sql.jsonGenerator.ignoreNullFields" bool "true" fixed
 config "spark.sql.legacy.parquet.returnNullStructIfAllFieldsMissing" bool "false" fixed on read "parquet"
 config "spark.sql.parquet.fieldId.read.enabled" bool "false" fixed on read "parquet"
@@ -120,13 +118,9 @@ config "spark.sql.parquet.fieldId.write.enabled" bool "true" fixed on write "par
 config "spark.sql.parquet.int96TimestampConversion" bool "false" fixed on read "parquet"
 config "spark.sql.parquet.respectSummaryFiles" bool "false" fixed on read "parquet"
 config "spark.sql.parquet.writeLegacyFormat" bool "false" fixed on write "parquet"
-config "spark.sql.parser.escapedStringLiterals" bool "false" fixed
-config "spark.sql.parser.quotedRegexColumnNames" bool "false" fixed
 config "spark.sql.pivotMaxValues" int "10000" fixed
 config "spark.sql.readSideCharPadding" bool "true" fixed
 config "spark.sql.retainGroupColumns" bool "true" fixed
-config "spark.sql.storeAssignmentPolicy" string "ANSI" fixed
-config "spark.sql.timestampType" string "TIMESTAMP_LTZ" fixed
 config "spark.sql.transposeMaxValues" int "500" fixed
 config "spark.sql.variable.substitute" bool "true" fixed
 

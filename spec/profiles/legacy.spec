@@ -6,9 +6,7 @@ config "spark.sql.legacy.allowHashOnMapType" bool "false" fixed
 config "spark.sql.legacy.allowNegativeScaleOfDecimal" bool "false" fixed
 config "spark.sql.legacy.allowNonEmptyLocationInCTAS" bool "false" fixed on write
 config "spark.sql.legacy.allowNullComparisonResultInArraySort" bool "false" fixed
-config "spark.sql.legacy.allowParameterlessCount" bool "false" fixed
 config "spark.sql.legacy.allowSessionVariableInPersistedView" bool "false" fixed
-config "spark.sql.legacy.allowStarWithSingleTableIdentifierInCount" bool "false" fixed
 config "spark.sql.legacy.allowTempViewCreationWithMultipleNameparts" bool "false" fixed
 config "spark.sql.legacy.allowUntypedScalaUDF" bool "false" fixed
 config "spark.sql.legacy.allowZeroIndexInFormatString" bool "false" fixed
@@ -23,7 +21,7 @@ config "spark.sql.legacy.consecutiveStringLiterals.enabled" bool "false" fixed
 config "spark.sql.legacy.createEmptyCollectionUsingStringType" bool "false" fixed
 config "spark.sql.legacy.createHiveTableByDefault" bool "false" fixed
 config "spark.sql.legacy.csv.enableDateTimeParsingFallback" fixed
-config "spark.sql.legacy.ctePrecedencePolicy" string "CORRECTED" fixed
+config "spark.sql.legacy.ctePrecedencePolicy" string "CORRECTED" fixed on with
 config "spark.sql.legacy.dataFrameWriterV2IgnorePathOption" bool "false" fixed
 config "spark.sql.legacy.dataset.nameNonStructGroupingKeyAsValue" bool "false" fixed
 config "spark.sql.legacy.db2.booleanMapping.enabled" bool "false" fixed
@@ -68,7 +66,6 @@ config "spark.sql.legacy.oracle.timestampMapping.enabled" bool "false" fixed
 config "spark.sql.legacy.parameterSubstitution.constantsOnly" bool "false" fixed
 config "spark.sql.legacy.parseNullPartitionSpecAsStringLiteral" bool "false" fixed
 config "spark.sql.legacy.parseQueryWithoutEof" bool "false" fixed
-config "spark.sql.legacy.parser.havingWithoutGroupByAsWhere" bool "false" fixed
 config "spark.sql.legacy.pathOptionBehavior.enabled" bool "false" fixed
 config "spark.sql.legacy.percentileDiscCalculation" bool "false" fixed
 config "spark.sql.legacy.postgres.datetimeMapping.enabled" bool "false" fixed
@@ -76,11 +73,9 @@ config "spark.sql.legacy.raiseErrorWithoutErrorClass" bool "false" fixed
 config "spark.sql.legacy.readFileSourceTableCacheIgnoreOptions" bool "false" fixed
 config "spark.sql.legacy.replaceDatabricksSparkAvro.enabled" bool "true" fixed
 config "spark.sql.legacy.respectNullabilityInTextDatasetConversion" bool "false" fixed
-config "spark.sql.legacy.scalarSubqueryAllowGroupByNonEqualityCorrelatedPredicate" bool "false" fixed
-config "spark.sql.legacy.scalarSubqueryCountBugBehavior" bool "false" fixed
+config "spark.sql.legacy.scalarSubqueryAllowGroupByNonEqualityCorrelatedPredicate" bool "false" fixed on subquery
+config "spark.sql.legacy.scalarSubqueryCountBugBehavior" bool "false" fixed on subquery
 config "spark.sql.legacy.setCommandRejectsSparkCoreConfs" bool "true" fixed
-config "spark.sql.legacy.setopsPrecedence.enabled" bool "false" fixed
-config "spark.sql.legacy.sizeOfNull" bool "true" fixed
 config "spark.sql.legacy.skipTypeValidationOnAlterPartition" bool "false" fixed
 config "spark.sql.legacy.statisticalAggregate" bool "false" fixed
 config "spark.sql.legacy.storeAnalyzedPlanForView" bool "false" fixed
@@ -90,5 +85,3 @@ config "spark.sql.legacy.useCurrentConfigsForView" bool "false" fixed
 config "spark.sql.legacy.useLegacyXMLParser" bool "false" fixed
 config "spark.sql.legacy.useV1Command" bool "false" fixed
 config "spark.sql.legacy.v1IdentifierNoCatalog" bool "false" fixed
-config "spark.sql.legacy.viewSchemaBindingMode" bool "true" fixed
-config "spark.sql.legacy.viewSchemaCompensation" bool "true" fixed

@@ -25,6 +25,7 @@ func newGenerator(seed uint64, only *regexp.Regexp) *generator {
 	zone := g.pick("UTC", "UTC", "America/New_York", "Australia/Lord_Howe")
 	g.settings = []string{
 		fmt.Sprint("SET spark.sql.ansi.enabled = ", seed%2 == 0), "SET spark.sql.session.timeZone = " + zone,
+		"SET spark.sql.timeType.enabled = true",
 	}
 	for _, f := range function.All() {
 		drawn := slices.DeleteFunc(slices.Clone(f.Signatures), func(s *function.Signature) bool {
@@ -220,6 +221,8 @@ func (c *call) lambda(patterns []*function.Pattern) string {
 
 func (c *call) typeOf(p *function.Pattern) *types.Type {
 	switch {
+	case p.Type == types.String && c.oneIn(10):
+		return types.Collated(types.LowerCollation)
 	case p.Type != nil:
 		return p.Type
 	case p.Args != nil && p.Class == function.ClassArray:

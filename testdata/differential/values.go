@@ -13,6 +13,7 @@ var scalarTypes = []*types.Type{
 	types.Decimal(5, 2), types.Decimal(18, 6), types.Decimal(38, 0), types.Decimal(38, 18), types.String,
 	types.String, types.String,
 	types.Binary, types.Date, types.Timestamp, types.TimestampNTZ, types.YearToMonth, types.DayToSecond,
+	types.Time(6), types.Collated(types.LowerCollation), types.Collated("UNICODE_CI"),
 }
 
 var members = map[function.Class]func(*types.Type) bool{
@@ -21,6 +22,7 @@ var members = map[function.Class]func(*types.Type) bool{
 	function.ClassFloating:  (*types.Type).IsFloating,
 	function.ClassInterval:  (*types.Type).IsInterval,
 	function.ClassDecimal:   func(t *types.Type) bool { return t.Kind == types.KindDecimal },
+	function.ClassTime:      func(t *types.Type) bool { return t.Kind == types.KindTime },
 	function.ClassDaytime:   func(t *types.Type) bool { return t.Kind == types.KindDayTime },
 	function.ClassYearmonth: func(t *types.Type) bool { return t.Kind == types.KindYearMonth },
 }
@@ -55,6 +57,7 @@ var edges = map[types.Kind][]string{
 	types.KindBinary: each("X'#'", "¦00¦61¦616263¦C3A9¦3132¦2061¦7F00"),
 	types.KindDate: each("DATE'#'",
 		"1970-01-01¦1969-12-31¦2024-02-29¦2023-01-31¦2024-03-10¦2021-01-03¦2024-12-30¦1582-10-10¦0001-01-01¦9999-12-31"),
+	types.KindTime:         each("TIME'#'", "00:00:00¦00:00:00.000001¦09:08:01.5¦12:00:00¦23:59:59.999999"),
 	types.KindTimestamp:    each("TIMESTAMP'#'", instants),
 	types.KindTimestampNTZ: each("TIMESTAMP_NTZ'#'", instants),
 	types.KindYearMonth:    each("INTERVAL '#' YEAR TO MONTH", "0-0¦0-1¦-0-1¦1-0¦-2-11¦100-6¦178956970-7"),
@@ -72,6 +75,8 @@ func (g *generator) edgeValues(t *types.Type) (values []string) {
 		most := strings.Repeat("9", t.Precision-t.Scale) + "." + strings.Repeat("9", t.Scale)
 		least := "0." + strings.Repeat("0", max(t.Scale-1, 0)) + "1"
 		return each(typed, "0¦1¦-1¦2.5¦-0.5¦12.345¦59.99¦100¦'"+most+"'¦'-"+most+"'¦'"+least+"'")
+	} else if t.Collation != "" {
+		return each("CAST('#' AS "+t.SQL()+")", "¦ ¦a¦A¦a ¦abc¦ABC¦aBc def¦a,B,,c¦é¦É¦e¦Straße¦STRASSE¦İı¦i¦1¦-7¦true¦2024-02-29")
 	} else if !t.IsNested() {
 		return edges[t.Kind]
 	}

@@ -106,6 +106,7 @@ func Monthname(date any) frame.Column {
 //
 // 	hour(ts timestamp) int
 // 	hour(ts timestamp_ntz) int
+// 	hour(t time) int
 func Hour(ts any) frame.Column {
 	return frame.Call("hour", ts)
 }
@@ -114,6 +115,7 @@ func Hour(ts any) frame.Column {
 //
 // 	minute(ts timestamp) int
 // 	minute(ts timestamp_ntz) int
+// 	minute(t time) int
 func Minute(ts any) frame.Column {
 	return frame.Call("minute", ts)
 }
@@ -122,12 +124,14 @@ func Minute(ts any) frame.Column {
 //
 // 	second(ts timestamp) int
 // 	second(ts timestamp_ntz) int
+// 	second(t time) int
 func Second(ts any) frame.Column {
 	return frame.Call("second", ts)
 }
 
 // Extract calls extract. A field of a date, a timestamp or an interval, named by a constant.
 //
+// 	extract(field string, source time) any
 // 	extract(field string, source interval) any
 // 	extract(field string, source calendar_interval) any
 // 	extract(field string, source any) any
@@ -374,13 +378,6 @@ func MakeInterval(more ...any) frame.Column {
 // 	try_make_interval(years int, [months int], [weeks int], [days int], [hours int], [minutes int], [seconds decimal(18,6)]) calendar_interval
 func TryMakeInterval(years any, more ...any) frame.Column {
 	return frame.Call("try_make_interval", append([]any{years}, more...)...)
-}
-
-// MakeTime calls make_time. A function of the TIME type, which Spark 4.1 turns off.
-//
-// 	make_time([values any...]) any
-func MakeTime(more ...any) frame.Column {
-	return frame.Call("make_time", more...)
 }
 
 // Window calls window. A row for each bucket of that duration which holds the time. Buckets start a slide apart, counted from 1970-01-01 00:00 UTC plus the offset.

@@ -157,7 +157,8 @@ func FindInSet(str any, list any) frame.Column {
 
 // Btrim calls btrim. The string without spaces, or the given characters, at both ends.
 //
-// 	btrim(str string, [characters string]) string
+// 	btrim(str string) string
+// 	btrim(str string, characters string) string
 func Btrim(str any, more ...any) frame.Column {
 	return frame.Call("btrim", append([]any{str}, more...)...)
 }
@@ -293,11 +294,4 @@ func Quote(str any) frame.Column {
 // 	mask(str string, [upper_char string], [lower_char string], [digit_char string], [other_char string]) string
 func Mask(str any, more ...any) frame.Column {
 	return frame.Call("mask", append([]any{str}, more...)...)
-}
-
-// Collation calls collation. The name of a string's collation.
-//
-// 	collation(str string) string
-func Collation(str any) frame.Column {
-	return frame.Call("collation", str)
 }

@@ -34,8 +34,7 @@ func checkedName(name string) string {
 }
 
 func (x *XML) escapingPrinter(t *types.Type) func(value.Value) string {
-	if t.IsNested() || t.Kind == types.KindBinary || t.IsInterval() || t.Kind == types.KindCalendarInterval ||
-		t.Kind == types.KindTime {
+	if t.IsNested() || t.Kind == types.KindBinary || t.IsInterval() || t.Kind == types.KindCalendarInterval {
 		panic(diag.Unsupported("writing the type %s as XML text", t.SQL()))
 	}
 	printer := x.printer(t)

@@ -23,6 +23,9 @@ type Context struct {
 	Parser ingress.Parser
 	// Open says that arguments may have unknown types.
 	Open bool
+
+	// isExpanding says that the calls are the spec's own, which it knows to honour collations.
+	isExpanding bool
 }
 
 // In returns the context with another mode.
@@ -60,6 +63,17 @@ func (c *Context) Bind(f *function.Function, name string, args []plan.Expr) *pla
 	if c.Open && !f.Is(function.BuildsStruct) && slices.ContainsFunc(args, isUnknown) {
 		return c.bindUnknown(f, name, args)
 	}
+	if slices.ContainsFunc(args, hasCollation) {
+		return c.bindCollated(f, name, args)
+	}
+	call := c.bindPlain(f, name, args)
+	if call.Result != nil && call.Result.Key != nil { // a lambda may have made the keys
+		diag.Check(call.Result.CheckMapKeys())
+	}
+	return call
+}
+
+func (c *Context) bindPlain(f *function.Function, name string, args []plan.Expr) *plan.Call {
 	if first := f.Signatures[0]; len(args) == 2 && first.Is(function.Arithmetic|function.Comparison) {
 		args = c.operands(first, name, args[0], args[1])
 	}

@@ -11,6 +11,7 @@ import (
 // Cast returns a cast that the author asked for, if Spark allows it in that mode.
 func Cast(input plan.Expr, to *types.Type, mode *plan.Mode) *plan.Cast {
 	from := input.Type()
+	diag.Check(to.CheckMapKeys())
 	if !CanCast(from, to, mode.Errors) {
 		panic(castError(from, to, mode.Errors))
 	}

@@ -58,14 +58,24 @@ func (c *Context) wider(a, b *types.Type, mixStrings bool) *types.Type {
 		return types.Interval(min(a.From, b.From), max(a.To, b.To))
 	case a.Kind == types.KindTime && b.Kind == types.KindTime:
 		return types.Time(max(a.Precision, b.Precision))
+	case isString(a) && isString(b) && a.Collation != b.Collation:
+		return nil
 	case isString(a) && isString(b):
 		return types.String
 	case mixStrings && isString(a):
-		return c.withString(b)
+		return likeString(c.withString(b), a)
 	case mixStrings && isString(b):
-		return c.withString(a)
+		return likeString(c.withString(a), b)
 	}
 	return nil
+}
+
+// likeString gives a type, if it is a string, the collation of another.
+func likeString(t, model *types.Type) *types.Type {
+	if t == nil || !isString(t) || model.Collation == "" {
+		return t
+	}
+	return model
 }
 
 func widerKind(a, b *types.Type) *types.Type {
@@ -194,7 +204,7 @@ const (
 // implicitCost is the cost of passing a value of one type to a parameter of another.
 func (c *Context) implicitCost(from, to *types.Type) cost {
 	switch {
-	case from.Equal(to):
+	case from.Equal(to), isString(from) && isString(to) && from.Collation != to.Collation:
 		return free
 	case from.Kind == types.KindVoid:
 		return fromNull

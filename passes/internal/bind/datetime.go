@@ -41,9 +41,6 @@ func (c *Context) FieldFunction(call *plan.Call) string {
 }
 
 func extractField(c *Context, call *plan.Call) {
-	if call.Params[1].Kind == types.KindTime {
-		withoutTimeType(c, call)
-	}
 	call.Result = types.Double
 	if name := c.FieldFunction(call); name != "" {
 		field := c.Call(name, call.Args[1])
@@ -66,10 +63,6 @@ func intervalField(c *Context, call *plan.Call) {
 	default:
 		call.Result = types.Byte
 	}
-}
-
-func withoutTimeType(_ *Context, call *plan.Call) {
-	panic(diag.New(diag.UnsupportedTimeType, "%s needs the TIME type, which Spark 4.1 turns off", call.Name))
 }
 
 // wholeDays takes no bigint, and a string only if it is constant.

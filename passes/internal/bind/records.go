@@ -92,8 +92,15 @@ func parsedXML(c *Context, call *plan.Call) {
 	}
 }
 
+// checkPrinted refuses TIME, which Spark prints as a count of nanoseconds or not at all.
+func checkPrinted(call *plan.Call) {
+	if checkOptions(call); call.Params[0].Contains(ofKind(types.KindTime)) {
+		panic(diag.Unsupported("%s of a value of the type TIME", call.Name))
+	}
+}
+
 func printedJSON(_ *Context, call *plan.Call) {
-	checkOptions(call)
+	checkPrinted(call)
 	if t := call.Params[0]; t.Kind == types.KindVoid {
 		call.Params[0] = types.Variant
 	} else if !t.IsNested() && t.Kind != types.KindVariant {
@@ -103,7 +110,7 @@ func printedJSON(_ *Context, call *plan.Call) {
 }
 
 func printedRow(_ *Context, call *plan.Call) {
-	checkOptions(call)
+	checkPrinted(call)
 	if t := call.Params[0]; t.Contains(ofKind(types.KindVariant)) {
 		panic(diag.Unsupported("%s of a variant", call.Name))
 	} else if t.Kind == types.KindVoid && call.Function() == "to_csv" {

@@ -20,6 +20,8 @@ func rules(name string) rule {
 		return caseWhen
 	case "checkMapKey":
 		return checkMapKey
+	case "clockField":
+		return clockField
 	case "collectionSize":
 		return collectionSize
 	case "concatMaps":
@@ -34,6 +36,8 @@ func rules(name string) rule {
 		return difference
 	case "divideDecimals":
 		return divideDecimals
+	case "exactTime":
+		return exactTime
 	case "extractField":
 		return extractField
 	case "flattenArrays":
@@ -62,6 +66,8 @@ func rules(name string) rule {
 		return joinedBinaries
 	case "jsonTuple":
 		return jsonTuple
+	case "keyType":
+		return keyType
 	case "mapOfEntries":
 		return mapOfEntries
 	case "maskCharacters":
@@ -108,6 +114,8 @@ func rules(name string) rule {
 		return printedRow
 	case "quantifier":
 		return quantifier
+	case "recollation":
+		return recollation
 	case "remainderDecimals":
 		return remainderDecimals
 	case "removal":
@@ -144,6 +152,10 @@ func rules(name string) rule {
 		return timeBetween
 	case "timeBuckets":
 		return timeBuckets
+	case "timeOfArgument":
+		return timeOfArgument
+	case "timeOfPrecision":
+		return timeOfPrecision
 	case "timeSource":
 		return timeSource
 	case "topItems":
@@ -170,10 +182,10 @@ func rules(name string) rule {
 		return wholeDecimal
 	case "withoutArguments":
 		return withoutArguments
+	case "withoutCollations":
+		return withoutCollations
 	case "withoutMaps":
 		return withoutMaps
-	case "withoutTimeType":
-		return withoutTimeType
 	case "zipArrays":
 		return zipArrays
 	}

@@ -97,7 +97,9 @@ func patternType(p *function.Pattern, call *plan.Call) *types.Type {
 
 // Apply binds a call of a built-in function and spells out its casts, as the passes after type need.
 func (c *Context) Apply(name string, args ...plan.Expr) plan.Expr {
-	call := c.FoldConstants(Spell(c.Call(name, args...)))
+	expanding := *c
+	expanding.isExpanding = true
+	call := c.FoldConstants(Spell(expanding.Call(name, args...)))
 	if kind := call.Signature.Function.Kind; kind == function.Aggregate || kind == function.Window {
 		return &plan.AggregateCall{Call: call}
 	}

@@ -126,6 +126,10 @@ func (w *writer) literal(l *plan.Literal) {
 		w.write("NULL")
 		return
 	case string:
+		if l.Of.Collation != "" && v != profile.Redacted {
+			w.write("'", stringEscapes.Replace(v), "' collate ", l.Of.Collation)
+			return
+		}
 		if w.QuotesText && v != profile.Redacted {
 			w.write("'", stringEscapes.Replace(v), "'")
 			return

@@ -102,3 +102,16 @@ func sorting(w *writer, call *plan.Call) {
 func parsedJSON(w *writer, call *plan.Call) {
 	w.template(choose(call.Result.Kind == types.KindMap, "entries", "from_json({json})"), call)
 }
+
+// withoutCollations shows literals as they were before they took the call's collation.
+func withoutCollations(w *writer, call *plan.Call) {
+	w.write(call.Name, "(")
+	for i, arg := range call.Args {
+		if literal, ok := arg.(*plan.Literal); ok {
+			arg = &plan.Literal{Meta: literal.Meta, Of: literal.Of.Uncollated(), Value: literal.Value}
+		}
+		w.separate(i)
+		w.write(arg)
+	}
+	w.write(")")
+}

@@ -32,6 +32,8 @@ func rules(name string) rule {
 		return shouted
 	case "sorting":
 		return sorting
+	case "withoutCollations":
+		return withoutCollations
 	case "zeroPadded":
 		return zeroPadded
 	case "zeroSeconds":

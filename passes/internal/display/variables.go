@@ -18,7 +18,7 @@ var (
 
 // Variable returns the generated name of a session variable, which spells its value as SQL.
 func (n *Namer) Variable(name string, v value.Value, t *types.Type) string {
-	return "variablereference(system.session." + name + "=" + n.source(v, t) + ")"
+	return "variablereference(" + name + "=" + n.source(v, t) + ")"
 }
 
 func (n *Namer) source(v value.Value, t *types.Type) string {

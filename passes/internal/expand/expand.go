@@ -16,8 +16,9 @@ type rule func(c *bind.Context, call *plan.Call) plan.Expr
 // Call returns the first expansion that applies to a call whose casts are spelled out, or nil.
 // Calls within it are not expanded.
 func Call(c *bind.Context, call *plan.Call) plan.Expr {
+	isCollated := IsByCollation(call)
 	for _, expansion := range call.Signature.Expansions {
-		if !call.Mode.Selects(expansion.Mode) {
+		if isCollated && expansion.Mode != function.CollatedMode || !isCollated && !call.Mode.Selects(expansion.Mode) {
 			continue
 		}
 		var body plan.Expr
@@ -33,6 +34,11 @@ func Call(c *bind.Context, call *plan.Call) plan.Expr {
 		}
 	}
 	return nil
+}
+
+// IsByCollation reports whether only an expansion gives the value of a call, as its kernel knows of no collation.
+func IsByCollation(call *plan.Call) bool {
+	return call.Signature.ExpandsCollated() && call.IsCollated()
 }
 
 // resultOf casts an expansion to the type of its call, under the call's own treatment of errors.

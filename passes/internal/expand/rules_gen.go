@@ -8,12 +8,18 @@ func rules(name string) rule {
 		return assertion
 	case "bucketTime":
 		return bucketTime
+	case "collationKeys":
+		return collationKeys
+	case "collationName":
+		return collationName
 	case "daysEarlier":
 		return daysEarlier
 	case "everyElement":
 		return everyElement
 	case "extractField":
 		return extractField
+	case "extremeOfAll":
+		return extremeOfAll
 	case "fromUnixTime":
 		return fromUnixTime
 	case "jsonTuple":
@@ -22,6 +28,8 @@ func rules(name string) rule {
 		return legacyCast
 	case "namedStruct":
 		return namedStruct
+	case "onKeys":
+		return onKeys
 	case "searchedCase":
 		return searchedCase
 	case "sessionZone":
@@ -30,6 +38,8 @@ func rules(name string) rule {
 		return someElement
 	case "sortWith":
 		return sortWith
+	case "sortedByKeys":
+		return sortedByKeys
 	case "stackRows":
 		return stackRows
 	case "timeBuckets":

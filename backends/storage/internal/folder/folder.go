@@ -3,6 +3,7 @@
 package folder
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -118,7 +119,10 @@ func (p Provider) Splits(ctx context.Context, read *plan.Read, filters []plan.Ex
 	if err != nil {
 		return nil, err
 	}
-	return f.Splits(ctx, files, read, WithoutEmpty(matching))
+	// Spark reads the largest first, which decides the rows of a LIMIT without an order.
+	matching = WithoutEmpty(matching)
+	slices.SortStableFunc(matching, func(a, b plan.File) int { return cmp.Compare(b.Size, a.Size) })
+	return f.Splits(ctx, files, read, matching)
 }
 
 // WithoutEmpty returns the files that have bytes.

@@ -55,6 +55,9 @@ func (c Catalog) Apply(context.Context, *plan.CatalogChange) error {
 
 // List implements catalog.Catalog.
 func (c Catalog) List(ctx context.Context, parent plan.TableName) (names []plan.TableName, _ error) {
+	if parent.IsFunction {
+		return nil, nil
+	}
 	entries, err := c.entries(ctx, parent)
 	for name := range entries {
 		names = append(names, parent.Child(name))
@@ -64,6 +67,9 @@ func (c Catalog) List(ctx context.Context, parent plan.TableName) (names []plan.
 
 // Table reads the schema of the file or the subfolder with that name.
 func (c Catalog) Table(ctx context.Context, name plan.TableName) (*plan.Table, error) {
+	if name.IsFunction {
+		return nil, nil
+	}
 	entries, err := c.entries(ctx, name.Parent())
 	paths := entries[name.Object]
 	switch {

@@ -17,7 +17,7 @@ import (
 )
 
 // ledgerFormat goes up with every change of the files that an older reader would misread.
-const ledgerFormat = 2
+const ledgerFormat = 3
 
 // savedSnapshot is the whole catalog at a version. Paths within the warehouse are relative, so that it can be moved.
 type savedSnapshot struct {
@@ -37,17 +37,19 @@ type savedChange struct {
 	Garbage []string `json:"garbage,omitempty"`
 }
 
-// savedEntry is a table if it has a schema, and otherwise a database or a catalog.
+// savedEntry is a table, a view or a function if it has a name, and otherwise a database or a catalog.
 type savedEntry struct {
 	Catalog  string `json:"catalog,omitempty"` // empty for the built-in one
 	Database string `json:"database,omitempty"`
 	Name     string `json:"name,omitempty"`
+	Function bool   `json:"function,omitempty"`
 	Dropped  bool   `json:"dropped,omitempty"`
 
 	Comment       string            `json:"comment,omitempty"`
 	Location      string            `json:"location,omitempty"`
 	Schema        json.RawMessage   `json:"schema,omitempty"`
 	Format        string            `json:"format,omitempty"`
+	Spelling      string            `json:"spelling,omitempty"`
 	Options       map[string]string `json:"options,omitempty"`
 	PartitionedBy []string          `json:"partitioned_by,omitempty"`
 	Buckets       *ingress.Buckets  `json:"buckets,omitempty"`
@@ -56,11 +58,15 @@ type savedEntry struct {
 	Unrecovered   bool              `json:"unrecovered,omitempty"`
 	Properties    map[string]string `json:"properties,omitempty"`
 
-	SQL           string            `json:"sql,omitempty"`
-	Settings      map[string]string `json:"settings,omitempty"`
-	QueryNames    []string          `json:"query_names,omitempty"`
-	QueryCatalog  string            `json:"query_catalog,omitempty"`
-	QueryDatabase string            `json:"query_database,omitempty"`
+	SQL             string              `json:"sql,omitempty"`
+	Settings        map[string]string   `json:"settings,omitempty"`
+	QueryNames      []string            `json:"query_names,omitempty"`
+	QueryCatalog    string              `json:"query_catalog,omitempty"`
+	QueryDatabase   string              `json:"query_database,omitempty"`
+	Binding         ingress.BindingKind `json:"binding,omitempty"`
+	Collation       string              `json:"collation,omitempty"`
+	AddedPartitions []string            `json:"added_partitions,omitempty"`
+	Statistics      *plan.Statistics    `json:"statistics,omitempty"`
 }
 
 // formatOne is the one file of format 1, which also held a change that was under way.
@@ -124,17 +130,20 @@ func (l *ledger) saved(entries []catalog.Entry) []savedEntry {
 			*s = savedEntry{
 				Comment: t.Comment, Location: l.relative(t.Location()), Schema: json.RawMessage(t.Schema().JSON()),
 				Format: t.Source.Format, Options: t.Source.Options, PartitionedBy: t.Source.PartitionedBy,
-				Buckets: t.Source.Buckets, Unmodelled: t.Source.Unmodelled,
+				Buckets: t.Source.Buckets, Unmodelled: t.Source.Unmodelled, Spelling: t.Spelling,
 				Managed: t.Managed, Unrecovered: t.Unrecovered, Properties: t.Properties,
 				SQL: t.SQL, Settings: t.Settings, QueryNames: t.QueryNames,
 				QueryCatalog: savedCatalog(t.QueryNamespace), QueryDatabase: t.QueryNamespace.Namespace,
+				Binding: t.Binding, Collation: t.Collation, AddedPartitions: t.AddedPartitions, Statistics: t.Statistics,
 			}
 		case entry.Namespace != nil:
 			s.Comment, s.Location = entry.Namespace.Comment, l.relative(entry.Namespace.Location)
+			s.Properties, s.Collation = entry.Namespace.Properties, entry.Namespace.Collation
 		default:
 			s.Dropped = true
 		}
 		s.Catalog, s.Database, s.Name = savedCatalog(entry.Name), entry.Name.Namespace, entry.Name.Object
+		s.Function = entry.Name.IsFunction
 	}
 	return saved
 }
@@ -144,10 +153,13 @@ func (l *ledger) restored(saved []savedEntry) ([]catalog.Entry, error) {
 	for i, s := range saved {
 		entry := &entries[i]
 		entry.Name = restoredName(s.Catalog, s.Database, s.Name)
+		entry.Name.IsFunction = s.Function
 		switch {
 		case s.Dropped:
 		case s.Name == "":
-			entry.Namespace = &plan.Namespace{Comment: s.Comment, Location: l.absolute(s.Location)}
+			entry.Namespace = &plan.Namespace{
+				Comment: s.Comment, Location: l.absolute(s.Location), Properties: s.Properties, Collation: s.Collation,
+			}
 		default:
 			if entry.Table = l.restoredTable(entry.Name, s); entry.Table == nil {
 				return nil, fmt.Errorf("the entry of %s is not valid", entry.Name)
@@ -170,9 +182,10 @@ func (l *ledger) restoredTable(name plan.TableName, s savedEntry) *plan.Table {
 		source.Paths = []string{l.absolute(s.Location)}
 	}
 	table := &plan.Table{
-		Name: name, Source: source, Comment: s.Comment, Properties: s.Properties,
+		Name: name, Source: source, Comment: s.Comment, Properties: s.Properties, Spelling: s.Spelling,
 		Managed: s.Managed, Unrecovered: s.Unrecovered,
 		SQL: s.SQL, Settings: s.Settings, QueryNames: s.QueryNames,
+		Binding: s.Binding, Collation: s.Collation, AddedPartitions: s.AddedPartitions, Statistics: s.Statistics,
 	}
 	if s.QueryDatabase != "" {
 		table.QueryNamespace = restoredName(s.QueryCatalog, s.QueryDatabase, "")

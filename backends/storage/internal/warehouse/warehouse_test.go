@@ -135,7 +135,7 @@ func TestAChangeUnderWayInFormatOneIsSettled(t *testing.T) {
 
 func TestACatalogThatCannotBeReadIsLeftAlone(t *testing.T) {
 	for content, cause := range map[string]string{
-		`{"format": 3}`: "has the format 3", `{"format": 1, "cat`: "is damaged", `{}`: "names no format",
+		`{"format": 4}`: "has the format 4", `{"format": 1, "cat`: "is damaged", `{}`: "names no format",
 	} {
 		folder := writeFile(t, snapshotName, content)
 		_, err := open(folder)
