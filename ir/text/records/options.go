@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/incql/incql/ir/diag"
+	"github.com/incql/incql/ir/text/rebase"
 	"github.com/incql/incql/ir/value"
 )
 
@@ -141,4 +142,10 @@ func (o Options) Mode() Mode {
 // CorruptColumn returns the name of the column that takes the text of a malformed record.
 func (o Options) CorruptColumn() string {
 	return o.Text("columnNameOfCorruptRecord", "_corrupt_record")
+}
+
+// RebaseMode returns an option that says what old dates and timestamps mean.
+func (o Options) RebaseMode(name string) rebase.Mode {
+	corrected := string(rebase.Corrected)
+	return rebase.Mode(o.Choice(name, corrected, corrected, string(rebase.Legacy), string(rebase.Exception)))
 }

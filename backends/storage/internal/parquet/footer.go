@@ -20,9 +20,6 @@ import (
 // The keys that Spark puts in a footer.
 const (
 	sparkSchemaKey      = "org.apache.spark.sql.parquet.row.metadata"
-	sparkVersionKey     = "org.apache.spark.version"
-	sparkZoneKey        = "org.apache.spark.timeZone"
-	sparkLegacyKey      = "org.apache.spark.legacyDateTime"
 	sparkLegacyInt96Key = "org.apache.spark.legacyINT96"
 )
 

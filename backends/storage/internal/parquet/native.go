@@ -10,6 +10,7 @@ import (
 
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/plan"
+	"github.com/incql/incql/ir/text/rebase"
 	"github.com/incql/incql/ir/types"
 )
 
@@ -103,12 +104,12 @@ func (b binder) isNativeLeaf(n *node, want *types.Type) bool {
 	if n.chunks.endless {
 		return false
 	}
-	needsNoRebase := b.mode(n, want) == corrected
+	needsNoRebase := b.mode(n, want) == rebase.Corrected
 	switch n.physical {
 	case pq.Types.Int32:
-		return needsNoRebase || n.chunks.least >= firstModernDate
+		return needsNoRebase || n.chunks.least >= rebase.FirstModernDate
 	case pq.Types.Int64:
-		return needsNoRebase || n.chunks.least >= firstModernInstant/n.microsPerUnit()
+		return needsNoRebase || n.chunks.least >= rebase.FirstModernInstant/n.microsPerUnit()
 	}
 	return needsNoRebase
 }

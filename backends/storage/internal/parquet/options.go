@@ -3,6 +3,7 @@ package parquet
 import (
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/plan"
+	"github.com/incql/incql/ir/text/rebase"
 	"github.com/incql/incql/ir/text/records"
 )
 
@@ -15,7 +16,7 @@ type readOptions struct {
 	binaryAsString, zonelessAsInstant, nanosAsLong, unknownAsVoid bool
 	infersInt96, byID                                             bool
 	// The modes count only for a file that Spark did not write.
-	datetimeMode, int96Mode rebaseMode
+	datetimeMode, int96Mode rebase.Mode
 }
 
 func newReadOptions(source *plan.Source) (_ readOptions, err error) {
@@ -30,11 +31,7 @@ func newReadOptions(source *plan.Source) (_ readOptions, err error) {
 		unknownAsVoid:     o.Flag("spark.sql.parquet.reader.respectUnknownTypeAnnotation.enabled", false),
 		infersInt96:       o.Flag("spark.sql.parquet.int96AsTimestamp", true),
 		byID:              o.Flag(ByFieldID, false),
-		datetimeMode:      modeOption(o, "datetimeRebaseMode"),
-		int96Mode:         modeOption(o, "int96RebaseMode"),
+		datetimeMode:      o.RebaseMode("datetimeRebaseMode"),
+		int96Mode:         o.RebaseMode("int96RebaseMode"),
 	}, nil
-}
-
-func modeOption(o records.Options, name string) rebaseMode {
-	return rebaseMode(o.Choice(name, string(corrected), string(corrected), string(legacy), string(exception)))
 }

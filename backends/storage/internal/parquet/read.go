@@ -9,6 +9,7 @@ import (
 	"github.com/incql/incql/backends/storage/internal/filesystem"
 	"github.com/incql/incql/backends/storage/internal/format"
 	"github.com/incql/incql/ir/diag"
+	"github.com/incql/incql/ir/text/rebase"
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/ir/value"
 )
@@ -177,7 +178,7 @@ func required(v value.Value) value.Value {
 func EachRow(
 	ctx context.Context, files filesystem.FileSystem, path string, wanted *types.Type, visit func([]value.Value),
 ) error {
-	o := readOptions{caseSensitive: true, datetimeMode: corrected, int96Mode: corrected}
+	o := readOptions{caseSensitive: true, datetimeMode: rebase.Corrected, int96Mode: rebase.Corrected}
 	return format.WithFile(ctx, files, path, func(data filesystem.File) error {
 		return readFile(path, data, wanted, o, func(columns []valueReader, rows int) error {
 			for range rows {

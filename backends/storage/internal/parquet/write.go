@@ -14,6 +14,7 @@ import (
 	"github.com/incql/incql/ir/arrowtypes"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/plan"
+	"github.com/incql/incql/ir/text/rebase"
 	"github.com/incql/incql/ir/text/records"
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/ir/value"
@@ -100,7 +101,7 @@ func (w *writer) open(first arrow.RecordBatch) error {
 		return err
 	}
 	// The version tells Spark that the calendar is the Gregorian one, unless a mark says otherwise.
-	for _, pair := range append(w.times.marks(), [2]string{sparkVersionKey, "4.1.2"}) {
+	for _, pair := range append(w.times.marks(), [2]string{rebase.VersionKey, rebase.Version}) {
 		if err := w.file.AppendKeyValueMetadata(pair[0], pair[1]); err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/incql/incql/ir/arrowtypes"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/plan"
+	"github.com/incql/incql/ir/text/rebase"
 	"github.com/incql/incql/ir/text/records"
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/ir/value"
@@ -26,21 +27,21 @@ const (
 // times says how one write stores dates and timestamps.
 type times struct {
 	// The modes say what becomes of dates and of timestamps on which the two calendars differ.
-	dateMode, instantMode rebaseMode
+	dateMode, instantMode rebase.Mode
 	instantType, zone     string
 }
 
 func newTimes(o records.Options, mode *plan.Mode) times {
 	t := times{
-		dateMode:    modeOption(o, "spark.sql.parquet.datetimeRebaseModeInWrite"),
-		instantMode: modeOption(o, "spark.sql.parquet.int96RebaseModeInWrite"), // by default, Spark writes INT96
+		dateMode:    o.RebaseMode("spark.sql.parquet.datetimeRebaseModeInWrite"),
+		instantMode: o.RebaseMode("spark.sql.parquet.int96RebaseModeInWrite"), // by default, Spark writes INT96
 		instantType: o.Text("spark.sql.parquet.outputTimestampType", ""),
 		zone:        mode.TimeZone,
 	}
 	switch {
 	case t.instantType == asMicros || t.instantType == asMillis:
 		t.instantMode = t.dateMode
-	case (t.dateMode == legacy) != (t.instantMode == legacy): // only INT96 can have another calendar than dates
+	case (t.dateMode == rebase.Legacy) != (t.instantMode == rebase.Legacy): // only INT96 can have another calendar than dates
 		t.instantType = asInt96
 	case t.instantType == "":
 		t.instantType = asMicros
@@ -50,14 +51,14 @@ func newTimes(o records.Options, mode *plan.Mode) times {
 
 // marks returns the keys and values by which a footer tells a reader of the legacy calendar.
 func (t times) marks() (pairs [][2]string) {
-	if t.dateMode == legacy {
-		pairs = append(pairs, [2]string{sparkLegacyKey, ""})
+	if t.dateMode == rebase.Legacy {
+		pairs = append(pairs, [2]string{rebase.LegacyKey, ""})
 	}
-	if t.instantMode == legacy && t.instantType == asInt96 {
+	if t.instantMode == rebase.Legacy && t.instantType == asInt96 {
 		pairs = append(pairs, [2]string{sparkLegacyInt96Key, ""})
 	}
 	if pairs != nil {
-		pairs = append(pairs, [2]string{sparkZoneKey, t.zone})
+		pairs = append(pairs, [2]string{rebase.ZoneKey, t.zone})
 	}
 	return pairs
 }
@@ -65,17 +66,17 @@ func (t times) marks() (pairs [][2]string) {
 // check fails for a value that its mode does not let us write.
 func (t times) check(column arrow.Array, field types.Field) error {
 	// Outside UTC, Spark rebases in the zone of its own machine, and reads back in that of the session.
-	isModelled := t.instantMode != legacy || t.zone == "UTC" || t.zone == "Etc/UTC"
-	takesAll := isModelled && t.dateMode != exception && t.instantMode != exception
+	isModelled := t.instantMode != rebase.Legacy || t.zone == "UTC" || t.zone == "Etc/UTC"
+	takesAll := isModelled && t.dateMode != rebase.Exception && t.instantMode != rebase.Exception
 	if takesAll || !field.Type.Contains((*types.Type).IsDateTime) {
 		return nil
 	}
 	var failure error
 	visit := func(count int64, kind types.Kind) {
-		isOldInstant := kind == types.KindTimestamp && count < firstModernInstant
-		isOldDate := kind == types.KindDate && count < firstModernDate
+		isOldInstant := kind == types.KindTimestamp && count < rebase.FirstModernInstant
+		isOldDate := kind == types.KindDate && count < rebase.FirstModernDate
 		switch {
-		case isOldDate && t.dateMode == exception, isOldInstant && t.instantMode == exception:
+		case isOldDate && t.dateMode == rebase.Exception, isOldInstant && t.instantMode == rebase.Exception:
 			failure = diag.New(diag.TaskWriteFailed,
 				"%s holds a date before 1582-10-15 or a timestamp before 1900, which old readers would shift",
 				types.QuoteName(field.Name)).WithHint("set the rebase modes for writing to CORRECTED")
@@ -183,11 +184,11 @@ func (t times) storedData(data arrow.ArrayData, to arrow.DataType) arrow.ArrayDa
 			children = append(children, child)
 		}
 	case *arrow.Date32Type:
-		if t.dateMode == legacy {
-			buffers[1] = mapped[int32](buffers[1], legacyDate)
+		if t.dateMode == rebase.Legacy {
+			buffers[1] = mapped[int32](buffers[1], rebase.LegacyDate)
 		}
 	case *arrow.TimestampType:
-		if to.TimeZone != "" && (t.instantMode == legacy || t.instantType == asMillis) {
+		if to.TimeZone != "" && (t.instantMode == rebase.Legacy || t.instantType == asMillis) {
 			buffers[1] = mapped[int64](buffers[1], t.storedInstant)
 		}
 	}
@@ -206,9 +207,8 @@ func mapped[T int32 | int64](counts *memory.Buffer, change func(int64) int64) *m
 }
 
 func (t times) storedInstant(micros int64) int64 {
-	if t.instantMode == legacy {
-		date := value.FloorDiv(micros, value.MicrosPerDay)
-		micros += (legacyDate(date) - date) * value.MicrosPerDay
+	if t.instantMode == rebase.Legacy {
+		micros = rebase.LegacyInstant(micros)
 	}
 	if t.instantType == asMillis {
 		return value.FloorDiv(micros, int64(time.Millisecond/time.Microsecond))

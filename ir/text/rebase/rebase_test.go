@@ -1,4 +1,4 @@
-package parquet
+package rebase
 
 import (
 	"testing"
@@ -10,9 +10,9 @@ import (
 // The test counts back through the Julian calendar from its last day, 4 October 1582.
 func TestARebasedDateKeepsItsYearMonthAndDay(t *testing.T) {
 	year, month, day := 1582, 10, 4
-	for date := int64(firstModernDate - 1); year > -500; date-- {
+	for date := int64(FirstModernDate - 1); year > -500; date-- {
 		want, _ := value.MakeDate(year, month, day) // a leap day that is Julian only runs over into March
-		if got := rebaseDate(date); got != want {
+		if got := Date(date); got != want {
 			t.Fatalf("%d-%d-%d became %s", year, month, day, value.FormatDate(got))
 		}
 		if day--; day > 0 {
@@ -39,12 +39,12 @@ func TestAMachinesZoneIsKnownByItsOffsets(t *testing.T) {
 
 func TestADateComesBackFromTheLegacyCalendar(t *testing.T) {
 	const skippedDays = 10
-	for date := int64(-800_000); date < firstModernDate+400; date++ {
+	for date := int64(-800_000); date < FirstModernDate+400; date++ {
 		want := date
-		if date < firstModernDate && date >= firstModernDate-skippedDays {
-			want = firstModernDate
+		if date < FirstModernDate && date >= FirstModernDate-skippedDays {
+			want = FirstModernDate
 		}
-		if got := rebaseDate(legacyDate(date)); got != want {
+		if got := Date(LegacyDate(date)); got != want {
 			t.Fatalf("the day %d comes back as %d", date, got)
 		}
 	}

@@ -1,4 +1,4 @@
-package parquet
+package rebase
 
 import (
 	"slices"
@@ -9,10 +9,9 @@ import (
 	"github.com/incql/incql/ir/value"
 )
 
-// writerZone returns the zone in which a file's timestamps were counted.
+// Zone returns the zone in which the timestamps of a file were counted, or raises a refusal.
 // Where the file names none, Spark takes the machine's.
-func (b binder) writerZone() *time.Location {
-	id := b.writer.zone
+func Zone(id, file string) *time.Location {
 	if id == "" {
 		if id = revisedTwin(time.Local); id == "" {
 			return time.Local
@@ -25,7 +24,7 @@ func (b binder) writerZone() *time.Location {
 	zone, ok := value.Zone(id)
 	if !ok || slices.Contains(strings.Fields(revisedZones), zone.String()) {
 		panic(diag.Unsupported("reading timestamps before 1900 in the legacy calendar of the zone %q, as %s has them,",
-			id, b.name))
+			id, file))
 	}
 	return zone
 }
@@ -47,7 +46,7 @@ func revisedTwin(nameless *time.Location) string {
 	return ""
 }
 
-// revisedZones are those in which rebaseInstant differs from Spark 4.1.2, which goes by an old release of the
+// revisedZones are those in which Instant differs from Spark 4.1.2, which goes by an old release of the
 // zone database.
 const revisedZones = `
 	Africa/Accra Africa/Addis_Ababa Africa/Asmara Africa/Bamako Africa/Bangui Africa/Banjul Africa/Blantyre
