@@ -159,17 +159,24 @@ func (q *quotedField) afterQuote() (field string, ended bool) {
 		return q.giveUp(blanks != ""), true
 	}
 	if q.pending = ch; !q.isMark(ch) {
-		q.field, q.pending = append(q.field, ch), 0
+		size := unitSize(q.text[q.at:])
+		q.field, q.pending, q.at = append(q.field, q.text[q.at:q.at+size]...), 0, q.at+size-1
 	}
 	q.stray, q.mayEnd, q.inText = q.stray || blanks == "", false, false
 	return "", false
+}
+
+// unitSize returns the bytes of what Spark takes for a text's first character. One past U+FFFF counts as two.
+func unitSize(text string) int {
+	_, size := utf8.DecodeRuneInString(text)
+	return min(size, utf8.UTFMax-1)
 }
 
 // giveUp puts back the opening quote, and goes on to the next delimiter.
 func (q *quotedField) giveUp(afterBlanks bool) string {
 	rest := q.bare()
 	// At the end of the text, "a" b"c is "a" b"c".
-	if _, size := utf8.DecodeRuneInString(rest); afterBlanks && q.atEnd() && !q.tidy && rest[0] != q.quote &&
+	if size := unitSize(rest); afterBlanks && q.atEnd() && !q.tidy && rest[0] != q.quote &&
 		len(rest) > size && rest[size] == q.quote {
 		rest += string(q.quote)
 	}

@@ -34,6 +34,11 @@ def case_an_escape_behind_a_quote_drops_a_delimiter(spark, tmp):
     return read(spark, tmp, ['1,"a"\\b,c",d', '2,"a"\\b"\\c,d,e",f', '3,""\\"\\\\,,"'])
 
 
+def case_a_wide_character_behind_a_stray_quote(spark, tmp):
+    lines = [f'{n},"a"{blank}{ch}{end}' for n, ch in enumerate("xé€😀") for blank in ("", " ") for end in ("\\,b", '"', '"c')]
+    return [read(spark, tmp, lines, unescapedQuoteHandling=f"STOP_AT_{place}").collect() for place in ("CLOSING_QUOTE", "DELIMITER")]
+
+
 def case_a_blank_last_field(spark, tmp):
     lines = ['1,"a", ', '2,"a\\"", ', "3,a, ", '4,"a\\b", ']
     return [read(spark, tmp, lines, **APART, **{name: True}).collect() for name in TRIM]
