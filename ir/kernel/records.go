@@ -150,6 +150,9 @@ var fromCSV = withOptions(func(call *plan.Call, o records.Options) func(value.Va
 			if text == "" || format.IsComment(text) {
 				return noRecord{}, false
 			}
+			if format.EndsInDoubt(text, false) {
+				panic(records.BlankInDoubt(text))
+			}
 			fields, _ := format.Record(nil, text, false)
 			row, clean := make(list, len(parsers)), len(fields) == len(parsers)
 			for i, field := range fields[:min(len(fields), len(row))] {

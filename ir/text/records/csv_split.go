@@ -109,6 +109,32 @@ func (s *Splitter) IsComment(text string) bool {
 	return s.comment != 0 && text != "" && text[0] == s.comment
 }
 
+// EndsInDoubt reports whether a record ends in a blank field that Spark takes as null or as empty by its buffers and
+// by the record before. That is so at the end of a file under multiLine, and else only if all fields are blank.
+func (s *Splitter) EndsInDoubt(record string, endsFile bool) bool {
+	if s.nullText == s.emptyText || s.tidy {
+		return false
+	}
+	last := record
+	if at := strings.LastIndex(record, s.delimiter); at >= 0 {
+		last = record[at+len(s.delimiter):]
+	}
+	isIgnored := s.trimLeading || s.trimTrailing && endsFile
+	return hasOnlyBlanks(last) && (last != "" && isIgnored || last == "" && s.long) &&
+		(endsFile || hasOnlyBlanks(strings.ReplaceAll(record, s.delimiter, "")))
+}
+
+// BlankInDoubt is the refusal of a record that EndsInDoubt.
+func BlankInDoubt(record string) *diag.Diagnostic {
+	return diag.Unsupported("reading the CSV text %.100q with a nullValue that is not the emptyValue, "+
+		"either of which Spark may give its blank last field,", record)
+}
+
+// EndsInQuote reports whether a line may leave Spark's parser in the state that EndsInDoubt is about.
+func (s *Splitter) EndsInQuote(line string) bool { return line != "" && line[len(line)-1] == s.quote }
+
+func hasOnlyBlanks(text string) bool { return strings.TrimLeftFunc(text, isBlank) == "" }
+
 // HasQuote reports whether a text holds the quote character.
 func (s *Splitter) HasQuote(text string) bool { return strings.IndexByte(text, s.quote) >= 0 }
 

@@ -100,11 +100,17 @@ func (f *File) EachRecord(b *lines.Block, visit func(record lines.Span, fields [
 		if skips {
 			continue
 		}
+		// What came before a block is not known, unless it is the first.
+		followsQuote := f.EndsInQuote(b.At(record)) || record.End == 0 && b.LineOf(lines.Span{}) > 1
 		record = line
 		if f.multiLine {
 			fields, record, err = f.acrossLines(fields[:0], b, line)
 		} else {
 			fields, err = f.withinLine(fields[:0], b.At(line))
+		}
+		endsFile := f.multiLine && b.Last && len(b.Text)-record.End <= len(b.LineBreak)
+		if (endsFile || followsQuote && !f.multiLine) && f.EndsInDoubt(b.At(record), endsFile) {
+			return records.BlankInDoubt(b.At(record))
 		}
 		if err == nil && (len(fields) > f.maxColumns || f.maxChars >= 0) {
 			err = f.checkLimits(b, record, fields)
