@@ -41,6 +41,7 @@ scalar_functions:
           errors: {description: "On overflow and bad input: raise, wrap around or give null, or always give null.", values: [ANSI, LEGACY, TRY]}
           time_zone: {description: "The session's zone, which may be any id that Spark knows. UTC if absent.", values: [UTC]}
           time_parser: {description: "Whose rules a pattern of dates follows. CORRECTED if absent.", values: [CORRECTED, LEGACY]}
+          binary_style: {description: "How CSV and XML spell a binary. HEX_DISCRETE if absent.", values: [HEX_DISCRETE, HEX, BASE64, BASIC, UTF-8]}
           duplicate_keys: {description: "What a repeated map key does. EXCEPTION if absent.", values: [EXCEPTION, LAST_WIN]}
           case_sensitive: {description: "Whether field names keep their case. FALSE if absent.", values: ["FALSE", "TRUE"]}
           ignore_nulls: {description: "Whether rows with a null value are skipped. FALSE if absent.", values: ["FALSE", "TRUE"]}

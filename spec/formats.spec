@@ -10,12 +10,14 @@ format csv "CSV" plain by_path
 format json "JSON" plain by_path
 // A row for each line, in the one column `value`.
 format text "text" plain by_path
+// Rows in a binary encoding, behind their schema.
+format avro "Avro" plain by_path
+// A row for each element with a given name.
+format xml "XML" plain by_path
 // Tables with a log of versions.
 format delta "Delta Lake" logged by_path
 
 format orc "ORC" by_path
-format avro "Avro" by_path
-format xml "XML" by_path
 format binaryfile "binary files" by_path
 format iceberg "Iceberg"
 format hudi "Hudi"
@@ -43,7 +45,7 @@ options "Every format" {
     read ignoreMissingFiles = "false"
     // If false, partition columns without a declared type are strings.
     read inferPartitionTypes = "true" key "spark.sql.sources.partitionColumnTypeInference.enabled"
-    // The string column that takes the text of a malformed CSV or JSON record.
+    // The string column that takes the text of a malformed record.
     read columnNameOfCorruptRecord = "_corrupt_record" key "spark.sql.columnNameOfCorruptRecord"
     // The zone of timestamps that name none, in text and in the names of folders. The default is the session's.
     read write timeZone
@@ -214,6 +216,9 @@ options "CSV" for csv {
     read groupMark
     // Not in Spark. Texts, separated by commas, that are null in any column but a string.
     read missingValues
+
+    // How a binary is spelled.
+    write setting "spark.sql.binaryOutputStyle"
 }
 
 options "JSON" for json {
@@ -250,4 +255,98 @@ options "JSON" for json {
 options "Text" for text {
     // A row for each file.
     read wholetext = "false"
+}
+
+options "Avro" for avro {
+    // A schema in JSON. A reader resolves each file's own against it, with its defaults, aliases and wider types.
+    // A writer writes by it, and so can make enums, fixed sizes and unions.
+    read write avroSchema
+    // Refused.
+    read write avroSchemaUrl
+    // Matches the fields of the frame to those of Avro by their places, and not by their names.
+    read write positionalFieldMatching = "false"
+    // If false, only files that end in `.avro` are read.
+    read ignoreExtension = "true"
+    // The calendar of old dates and timestamps in a file that Spark did not write:
+    // `CORRECTED`, `LEGACY`, or `EXCEPTION` to fail at one.
+    read datetimeRebaseMode = "CORRECTED" key "spark.sql.avro.datetimeRebaseModeInRead"
+    // Names the members of a union by their types, as in `member_int`, and not `member0`.
+    read enableStableIdentifiersForUnionType = "false"
+    // What starts such a name.
+    read stableIdentifierPrefixForUnionType = "member_"
+    // From 1 to 15: how many levels of a record that holds itself are read. Without it, such a schema is an error.
+    read recursiveFieldMaxDepth
+    // The name of the outermost record.
+    write recordName = "topLevelRecord"
+    // Its namespace.
+    write recordNamespace
+    // `snappy`, `deflate`, `zstandard` or `uncompressed`. A reader takes `bzip2` too. `xz` is refused.
+    write compression = "snappy" key "spark.sql.avro.compression.codec"
+
+    // At an old date, `EXCEPTION` fails the write and `LEGACY` writes it in the Julian calendar.
+    write setting "spark.sql.avro.datetimeRebaseModeInWrite"
+}
+
+options "XML" for xml {
+    // The name of the elements that are rows. It must be given.
+    read write rowTag
+    // What starts the name of a field that is an attribute.
+    read write attributePrefix = "_"
+    // The field for the text of an element that has attributes or children.
+    read write valueTag = "_VALUE"
+    // The text of a null. Without it, a writer leaves a null out.
+    read write nullValue
+    // A pattern such as `dd.MM.yyyy`.
+    read write dateFormat
+    // The pattern of a `TIMESTAMP`.
+    read write timestampFormat
+    // The pattern of a `TIMESTAMP_NTZ`.
+    read write timestampNTZFormat
+    // Any other than English is refused.
+    read write locale = "en-US"
+    // `PERMISSIVE`, `DROPMALFORMED` or `FAILFAST`.
+    read mode = "PERMISSIVE"
+    // If false, every value is inferred as a string.
+    read inferSchema = "true"
+    // Must be above 0. Inference sees every record all the same.
+    read samplingRatio = "1"
+    // Infers a decimal, where one fits, for a number with a fraction.
+    read prefersDecimal = "false"
+    // If false and without a `dateFormat`, a date is whatever a cast takes for one.
+    read preferDate = "true"
+    // Passes over attributes.
+    read excludeAttribute = "false"
+    // Takes the prefixes off names.
+    read ignoreNamespace = "false"
+    // Trims values.
+    read ignoreSurroundingSpaces = "true"
+    // The string or array of strings that takes the elements for which a struct has no field.
+    read wildcardColName = "xs_any"
+    // Refused.
+    read rowValidationXSDPath
+    // Refused.
+    read singleVariantColumn
+    // Refused unless it is true.
+    read multiLine = "true"
+    // Refused unless it is false.
+    read useLegacyXMLParser = "false"
+    // The outermost element, with up to four attributes: `books lang="en"`.
+    write rootTag = "ROWS"
+    // What stands between `<?xml` and `?>`. If it is empty, there is no such line.
+    write declaration = "version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\""
+    // The name of the items of an array within an array.
+    write arrayElementName = "item"
+    // What indents each level: by default four spaces. If it is empty, each row is one line.
+    write indent
+    // If false, a name that XML does not allow is written all the same.
+    write validateName = "true"
+    // As for CSV. The `declaration` should name it too: as in Spark, a reader goes by the file alone.
+    write encoding or charset = "UTF-8"
+    // As for CSV.
+    write compression = "none"
+
+    // How a binary is spelled.
+    read write setting "spark.sql.binaryOutputStyle"
+    // With `LEGACY`, dates and timestamps are written as in Spark 2, and reading them is refused.
+    read write setting "spark.sql.legacy.timeParserPolicy"
 }

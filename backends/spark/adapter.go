@@ -195,6 +195,9 @@ func (s *session) configure(ctx context.Context, with settings) error {
 	if !with.legacyTime {
 		own = append(own, [2]string{profile.KeyTimeParser, "CORRECTED"})
 	}
+	if with.binaryStyle == "" {
+		own = append(own, [2]string{profile.KeyBinaryStyle, "HEX_DISCRETE"})
+	}
 	for _, pair := range append(with.config(), own...) {
 		pairs = append(pairs, &pb.KeyValue{Key: pair[0], Value: &pair[1]})
 	}

@@ -4,6 +4,8 @@ package spark
 
 func rules(name string) rule {
 	switch name {
+	case "avroWithSchema":
+		return avroWithSchema
 	case "bareUnit":
 		return bareUnit
 	case "caseWhen":

@@ -16,7 +16,7 @@ type settings struct {
 	legacy, precisionLoss, lastKeyWins, caseSensitive bool
 	legacyTime                                        bool
 	dynamicOverwrite                                  bool // of a write
-	timeZone                                          string
+	timeZone, binaryStyle                             string
 }
 
 var defaultSettings = settings{precisionLoss: true, timeZone: "UTC"}
@@ -25,6 +25,7 @@ func settingsOf(m *plan.Mode) settings {
 	return settings{
 		legacy: m.LegacySession, precisionLoss: m.PrecisionLoss, lastKeyWins: m.LastKeyWins,
 		caseSensitive: m.CaseSensitive, legacyTime: m.LegacyTime, timeZone: m.TimeZone,
+		binaryStyle: string(m.BinaryStyle),
 	}
 }
 
@@ -42,6 +43,9 @@ func (s settings) config() [][2]string {
 	}
 	if s.legacyTime {
 		config = append(config, [2]string{profile.KeyTimeParser, "LEGACY"})
+	}
+	if s.binaryStyle != "" {
+		config = append(config, [2]string{profile.KeyBinaryStyle, s.binaryStyle})
 	}
 	return config
 }

@@ -54,6 +54,7 @@ func (a *Adapter) lowerWrite(authored *plan.Plan) (_ backends.Program, err error
 	if err := catalog.CheckWrite(write); err != nil {
 		return nil, err
 	}
+	checkAvroCalendar(write)
 	lowered := &remoteWrite{adapter: a, settings: defaultSettings}
 	switch target := write.Target; {
 	case write.Table != nil && !write.Declares && target.Provider != plan.Cluster:
@@ -72,6 +73,7 @@ func (a *Adapter) lowerWrite(authored *plan.Plan) (_ backends.Program, err error
 	default:
 		lowered.save(write, query)
 	}
+	lowered.settings.binaryStyle = string(write.Settings.BinaryStyle)
 	lowered.settings.dynamicOverwrite = write.Mode == plan.WriteOverwritePartitions
 	return lowered, nil
 }

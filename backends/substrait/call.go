@@ -125,6 +125,9 @@ func settings(mode *plan.Mode, args []*types.Type, result *types.Type) []*pb.Fun
 	if mode.LegacyTime {
 		options = append(options, option("time_parser", "LEGACY"))
 	}
+	if mode.BinaryStyle != "" {
+		options = append(options, option("binary_style", string(mode.BinaryStyle)))
+	}
 	if mode.LastKeyWins {
 		options = append(options, option("duplicate_keys", "LAST_WIN"))
 	}

@@ -15,6 +15,7 @@ scalar_functions:
           errors: {description: "On overflow and bad input: raise, wrap around or give null, or always give null.", values: [ANSI, LEGACY, TRY]}
           time_zone: {description: "The session's zone, which may be any id that Spark knows. UTC if absent.", values: [UTC]}
           time_parser: {description: "Whose rules a pattern of dates follows. CORRECTED if absent.", values: [CORRECTED, LEGACY]}
+          binary_style: {description: "How CSV and XML spell a binary. HEX_DISCRETE if absent.", values: [HEX_DISCRETE, HEX, BASE64, BASIC, UTF-8]}
           duplicate_keys: {description: "What a repeated map key does. EXCEPTION if absent.", values: [EXCEPTION, LAST_WIN]}
           case_sensitive: {description: "Whether field names keep their case. FALSE if absent.", values: ["FALSE", "TRUE"]}
           ignore_nulls: {description: "Whether rows with a null value are skipped. FALSE if absent.", values: ["FALSE", "TRUE"]}
@@ -90,6 +91,21 @@ scalar_functions:
     impls:
       - {args: [{name: "xs", value: "any"}], nullability: DECLARED_OUTPUT, return: "any", options: *settings}
       - {args: [{name: "xs", value: "any"}, {name: "seed", value: "i64"}], nullability: DECLARED_OUTPUT, return: "any", options: *settings}
+  - name: spark_from_avro
+    description: "The value that Avro's binary encoding spells, by a schema in JSON. It takes the options of the Avro reader, and `mode`."
+    impls:
+      - {args: [{name: "data", value: "binary"}, {name: "json", value: "any"}], nullability: DECLARED_OUTPUT, return: "any", options: *settings}
+      - {args: [{name: "data", value: "binary"}, {name: "json", value: "any"}, {name: "options", value: "any"}], nullability: DECLARED_OUTPUT, return: "any", options: *settings}
+  - name: spark_to_avro
+    description: "A value in Avro's binary encoding, by a schema in JSON or else by the one that its type gives."
+    impls:
+      - {args: [{name: "x", value: "any"}], nullability: DECLARED_OUTPUT, return: "binary", options: *settings}
+      - {args: [{name: "x", value: "any"}, {name: "json", value: "any"}], nullability: DECLARED_OUTPUT, return: "binary", options: *settings}
+  - name: spark_schema_of_avro
+    description: "The type that an Avro schema stands for."
+    impls:
+      - {args: [{name: "json", value: "any"}], nullability: DECLARED_OUTPUT, return: "string", options: *settings}
+      - {args: [{name: "json", value: "any"}, {name: "options", value: "any"}], nullability: DECLARED_OUTPUT, return: "string", options: *settings}
   - name: spark_bit_count
     description: "The number of bits that are set, with an integer taken as a bigint."
     impls:

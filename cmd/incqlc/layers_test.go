@@ -25,7 +25,7 @@ var storageOrder = [][]string{
 	{"filesystem"},
 	{"localfs", "format"},
 	{"lines"},
-	{"parquet", "csv", "json", "text", "mount", "s3"},
+	{"parquet", "csv", "json", "text", "avro", "xml", "mount", "s3"},
 	{"folder", "deltalog"},
 	{"delta", "warehouse", "sniff", "dry", "cache"},
 }

@@ -41,7 +41,7 @@ type sessionFlags struct {
 func (f *sessionFlags) add(command *cobra.Command) {
 	f.profile = profile.Default
 	command.Flags().StringArrayVar(&f.catalogs, "catalog", nil,
-		"take tables from `PATH`: a file of DDL, or a folder of DDL, Parquet, CSV and JSON files; repeatable")
+		"take tables from `PATH`: a file of DDL, or a folder of DDL, Parquet, Avro, CSV and JSON files; repeatable")
 	command.Flags().StringVar(&f.warehouse, "warehouse", "", "keep databases and tables in `DIR`")
 	addChoice(command, &f.profile, "profile", "the semantic profile", profile.Names()...)
 	command.Flags().StringArrayVar(&f.settings, "conf", nil, "set a config key, as `KEY=VALUE`")

@@ -161,7 +161,7 @@ type WriteOptions struct {
 }
 
 // Write runs the frame into a folder of files, as DataFrame.write does: wholly, or not at all.
-// The format is "parquet", "csv", "json" or "text".
+// The format is "parquet", "avro", "csv", "json", "xml" or "text".
 func (f LazyFrame[T]) Write(ctx context.Context, s *Session, format, path string, options WriteOptions) error {
 	c, mode := f.link(), ingress.SaveKind(cmp.Or(options.Mode, string(ingress.SaveCreate)))
 	if c.err == nil && !slices.Contains([]ingress.SaveKind{

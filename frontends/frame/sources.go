@@ -45,7 +45,8 @@ func table[T any](feature, name string) LazyFrame[T] {
 	return As[T](LazyFrame[Row]{c})
 }
 
-// Read reads files as spark.read does. The format is "parquet", "csv", "json" or "text", and the options are Spark's.
+// Read reads files as spark.read does. The format is "parquet", "avro", "csv", "json", "xml" or "text",
+// and the options are Spark's.
 // The files' schema is T's, or with [Row] is inferred.
 func Read[T any](format, path string, options map[string]string) LazyFrame[T] {
 	schema, err := schemaOf[T]()

@@ -211,7 +211,8 @@ func (e *execution) rows() error {
 	}
 	drawing := drawingOf(e.plan.GetRoot())
 	zone, _ := value.Zone(request.Unit.Session.Profile.TimeZone)
-	grid := draw.NewGrid(collected.Schema, collected.Rows, zone, int(drawing.rows), int(drawing.truncate))
+	style := request.Unit.Session.Profile.BinaryStyle()
+	grid := draw.NewGrid(collected.Schema, collected.Rows, zone, style, int(drawing.rows), int(drawing.truncate))
 	return e.sendValue(drawing.column, types.String, drawing.draw(grid))
 }
 

@@ -130,6 +130,8 @@ func (f *hiveFormat) complete(table *ingress.CreateTable) {
 	switch {
 	case formats.Named(provider).Plain:
 		unmodelled = "options in a metastore's properties"
+	case provider == "" && f.name() == "avro":
+		unmodelled = "Hive's Avro SerDe, whose types and schemas are not those of USING avro"
 	case table.Buckets != nil:
 		unmodelled = "Hive's buckets"
 	}

@@ -33,6 +33,7 @@ const (
 	ArithmeticOverflow          Code = "ARITHMETIC_OVERFLOW"
 	ArtifactAlreadyExists       Code = "ARTIFACT_ALREADY_EXISTS"
 	AssignmentArityMismatch     Code = "ASSIGNMENT_ARITY_MISMATCH"
+	AvroCannotWriteNullField    Code = "AVRO_CANNOT_WRITE_NULL_FIELD"
 	// An adapter's engine could not be reached, or died, or failed without a condition of Spark's.
 	BackendFailed                                  Code = "BACKEND_FAILED"
 	BinaryArithmeticOverflow                       Code = "BINARY_ARITHMETIC_OVERFLOW"
@@ -50,6 +51,7 @@ const (
 	CastOverflowInTableInsert                      Code = "CAST_OVERFLOW_IN_TABLE_INSERT"
 	CatalogNotFound                                Code = "CATALOG_NOT_FOUND"
 	CodecNotAvailableWithAvailableCodecsSuggestion Code = "CODEC_NOT_AVAILABLE.WITH_AVAILABLE_CODECS_SUGGESTION"
+	CodecShortNameNotFound                         Code = "CODEC_SHORT_NAME_NOT_FOUND"
 	CollectionSizeLimitExceededParameter           Code = "COLLECTION_SIZE_LIMIT_EXCEEDED.PARAMETER"
 	ColumnAliasesNotAllowed                        Code = "COLUMN_ALIASES_NOT_ALLOWED"
 	ColumnAlreadyExists                            Code = "COLUMN_ALREADY_EXISTS"
@@ -100,6 +102,7 @@ const (
 	DatatypeMismatchSpecifiedWindowFrameUnacceptedType     Code = "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE"
 	DatatypeMismatchSpecifiedWindowFrameWrongComparison    Code = "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_WRONG_COMPARISON"
 	DatatypeMismatchStackColumnDiffTypes                   Code = "DATATYPE_MISMATCH.STACK_COLUMN_DIFF_TYPES"
+	DatatypeMismatchTypeCheckFailureWithHint               Code = "DATATYPE_MISMATCH.TYPE_CHECK_FAILURE_WITH_HINT"
 	DatatypeMismatchUnexpectedInputType                    Code = "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE"
 	DatatypeMismatchUnexpectedNull                         Code = "DATATYPE_MISMATCH.UNEXPECTED_NULL"
 	DatatypeMismatchUnsupportedInputType                   Code = "DATATYPE_MISMATCH.UNSUPPORTED_INPUT_TYPE"
@@ -331,6 +334,7 @@ const (
 	InvalidBucketCount                                      Code = "INVALID_BUCKET_COUNT"
 	InvalidCloneSessionRequestTargetSessionIDAlreadyExists  Code = "INVALID_CLONE_SESSION_REQUEST.TARGET_SESSION_ID_ALREADY_EXISTS"
 	InvalidCloneSessionRequestTargetSessionIDFormat         Code = "INVALID_CLONE_SESSION_REQUEST.TARGET_SESSION_ID_FORMAT"
+	InvalidColumnNameAsPath                                 Code = "INVALID_COLUMN_NAME_AS_PATH"
 	InvalidColumnOrFieldDataType                            Code = "INVALID_COLUMN_OR_FIELD_DATA_TYPE"
 	InvalidConfValueOutOfRangeOfOptions                     Code = "INVALID_CONF_VALUE.OUT_OF_RANGE_OF_OPTIONS"
 	InvalidConfValueRequirement                             Code = "INVALID_CONF_VALUE.REQUIREMENT"
@@ -539,6 +543,7 @@ const (
 	SortByWithoutBucketing                                                              Code = "SORT_BY_WITHOUT_BUCKETING"
 	SQLConfNotFound                                                                     Code = "SQL_CONF_NOT_FOUND"
 	StarGroupByPos                                                                      Code = "STAR_GROUP_BY_POS"
+	StdsInvalidOptionValueWithMessage                                                   Code = "STDS_INVALID_OPTION_VALUE.WITH_MESSAGE"
 	SumOfLimitAndOffsetExceedsMaxInt                                                    Code = "SUM_OF_LIMIT_AND_OFFSET_EXCEEDS_MAX_INT"
 	TableOrViewAlreadyExists                                                            Code = "TABLE_OR_VIEW_ALREADY_EXISTS"
 	TableOrViewNotFound                                                                 Code = "TABLE_OR_VIEW_NOT_FOUND"
@@ -625,6 +630,7 @@ const (
 	WrongColumnDefaultsForDeltaFeatureNotEnabled               Code = "WRONG_COLUMN_DEFAULTS_FOR_DELTA_FEATURE_NOT_ENABLED"
 	WrongCommandForObjectType                                  Code = "WRONG_COMMAND_FOR_OBJECT_TYPE"
 	WrongNumArgsWithoutSuggestion                              Code = "WRONG_NUM_ARGS.WITHOUT_SUGGESTION"
+	XmlRowTagMissing                                           Code = "XML_ROW_TAG_MISSING"
 )
 
 func (c Code) facts() (Class, string) {
@@ -651,6 +657,8 @@ func (c Code) facts() (Class, string) {
 		return ClassRuntime, "42713"
 	case AssignmentArityMismatch:
 		return ClassAnalysis, "42802"
+	case AvroCannotWriteNullField:
+		return ClassRuntime, "22004"
 	case BackendFailed:
 		return ClassGeneral, "58000"
 	case BinaryArithmeticOverflow:
@@ -683,6 +691,8 @@ func (c Code) facts() (Class, string) {
 		return ClassGeneral, "42P08"
 	case CodecNotAvailableWithAvailableCodecsSuggestion:
 		return ClassIllegalArgument, "56038"
+	case CodecShortNameNotFound:
+		return ClassIllegalArgument, "42704"
 	case CollectionSizeLimitExceededParameter:
 		return ClassRuntime, "54000"
 	case ColumnAliasesNotAllowed:
@@ -780,6 +790,8 @@ func (c Code) facts() (Class, string) {
 	case DatatypeMismatchSpecifiedWindowFrameWrongComparison:
 		return ClassAnalysis, "42K09"
 	case DatatypeMismatchStackColumnDiffTypes:
+		return ClassAnalysis, "42K09"
+	case DatatypeMismatchTypeCheckFailureWithHint:
 		return ClassAnalysis, "42K09"
 	case DatatypeMismatchUnexpectedInputType:
 		return ClassAnalysis, "42K09"
@@ -1229,6 +1241,8 @@ func (c Code) facts() (Class, string) {
 		return ClassGeneral, "42K04"
 	case InvalidCloneSessionRequestTargetSessionIDFormat:
 		return ClassGeneral, "42K04"
+	case InvalidColumnNameAsPath:
+		return ClassAnalysis, "46121"
 	case InvalidColumnOrFieldDataType:
 		return ClassAnalysis, "42000"
 	case InvalidConfValueOutOfRangeOfOptions:
@@ -1621,6 +1635,8 @@ func (c Code) facts() (Class, string) {
 		return ClassNoSuchElement, "42K0I"
 	case StarGroupByPos:
 		return ClassAnalysis, "0A000"
+	case StdsInvalidOptionValueWithMessage:
+		return ClassAnalysis, "42616"
 	case SumOfLimitAndOffsetExceedsMaxInt:
 		return ClassAnalysis, "22003"
 	case TableOrViewAlreadyExists:
@@ -1791,6 +1807,8 @@ func (c Code) facts() (Class, string) {
 		return ClassAnalysis, "42809"
 	case WrongNumArgsWithoutSuggestion:
 		return ClassAnalysis, "42605"
+	case XmlRowTagMissing:
+		return ClassAnalysis, "42KDF"
 	}
 	return ClassGeneral, ""
 }

@@ -55,6 +55,9 @@ func Refusal(name string) error {
 	if isClassName := strings.Contains(name, "."); isClassName || Named(name).Name != "" {
 		d = diag.Unsupported("the format %q", name)
 	}
+	if name == "orc" {
+		return d.WithHint("convert the files to Parquet, as with pyarrow.orc, or run the job on a Spark cluster")
+	}
 	names := Plain()
 	last := len(names) - 1
 	return d.WithHint("the formats are %s and %s", strings.Join(names[:last], ", "), names[last])

@@ -21,7 +21,6 @@ var familyEnvironment = []*Function{
 		{Result: &Pattern{Type: types.Long}, Null: "never", Restriction: "a file over 4 MiB, which Spark may split, is refused", Flags: Nondeterministic | NamesFile},
 	}},
 	{Name: "reflect", Aliases: []string{"java_method", "try_reflect"}, Kind: Scalar, Unsupported: "it calls a Java method", Signatures: []*Signature{}},
-	{Name: "from_avro", Aliases: []string{"to_avro", "schema_of_avro"}, Kind: Scalar, Unsupported: "IncQL has no Avro format", Signatures: []*Signature{}},
 	{Name: "from_protobuf", Aliases: []string{"to_protobuf"}, Kind: Scalar, Unsupported: "IncQL has no Protobuf format", Signatures: []*Signature{}},
 	{Name: "st_asbinary", Aliases: []string{"st_geogfromwkb", "st_geomfromwkb", "st_setsrid", "st_srid"}, Kind: Scalar, Unsupported: "IncQL has no spatial types", Signatures: []*Signature{}},
 	{Name: "bucket", Aliases: []string{"years", "months", "days", "hours"}, Kind: Scalar, Unsupported: "tables are partitioned only by columns", Signatures: []*Signature{}},

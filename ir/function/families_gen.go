@@ -5,6 +5,7 @@ package function
 var families = [][]*Function{
 	familyAggregates,
 	familyArrays,
+	familyAvro,
 	familyBits,
 	familyCollections,
 	familyConditionals,

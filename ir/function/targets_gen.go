@@ -450,6 +450,10 @@ func Attached(name string) []Lowering {
 		return []Lowering{
 			{Target: "spark", Rule: "bareUnit"},
 		}
+	case "to_avro":
+		return []Lowering{
+			{Target: "spark", Rule: "avroWithSchema"},
+		}
 	case "var_pop":
 		return []Lowering{
 			{Target: "datafusion", Rule: "cumulative"},

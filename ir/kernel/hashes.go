@@ -10,7 +10,6 @@ import (
 	"hash/crc32"
 	"math"
 	"math/big"
-	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -70,24 +69,6 @@ func appendDigest(out, sum []byte) []byte {
 	return out
 }
 
-// murmur is MurmurHash3 as Spark has it: each byte after the last whole word is mixed in as a signed word of its own.
-func murmur(data []byte, hash uint32) uint32 {
-	mix := func(word uint32) {
-		hash = bits.RotateLeft32(hash^bits.RotateLeft32(word*0xcc9e2d51, 15)*0x1b873593, 13)*5 + 0xe6546b64
-	}
-	size := uint32(len(data))
-	for ; len(data) >= 4; data = data[4:] {
-		mix(binary.LittleEndian.Uint32(data))
-	}
-	for _, b := range data {
-		mix(uint32(int8(b)))
-	}
-	hash ^= size
-	hash = (hash ^ hash>>16) * 0x85ebca6b
-	hash = (hash ^ hash>>13) * 0xc2b2ae35
-	return hash ^ hash>>16
-}
-
 // hasher is an algorithm. It is no func value, through which every value's bytes would escape to the heap.
 type hasher int
 
@@ -99,7 +80,7 @@ const (
 // bytes hashes one value. Its hash is the seed of the next.
 func (h hasher) bytes(data []byte, seed int64) int64 {
 	if h == murmur3 {
-		return int64(int32(murmur(data, uint32(seed))))
+		return int64(int32(value.Murmur(data, uint32(seed))))
 	}
 	var digest xxhash.Digest
 	digest.ResetWithSeed(uint64(seed))

@@ -38,6 +38,8 @@ func kernels(name string) anyBinder {
 		return ofBinder(arraysOverlap)
 	case "averageDecimals":
 		return ofBinder(averageDecimals)
+	case "avroSchema":
+		return ofBinder(avroSchema)
 	case "binaryDigits":
 		return ofBinder(binaryDigits)
 	case "binarySearch":
@@ -154,6 +156,8 @@ func kernels(name string) anyBinder {
 		return ofBinder(formatTime)
 	case "frequentItems":
 		return ofBinder(frequentItems)
+	case "fromAvro":
+		return ofBinder(fromAvro)
 	case "fromBase64":
 		return ofBinder(fromBase64)
 	case "fromCSV":
@@ -390,6 +394,8 @@ func kernels(name string) anyBinder {
 		return ofBinder(timeBuckets)
 	case "titleCase":
 		return ofBinder(titleCase)
+	case "toAvro":
+		return ofBinder(toAvro)
 	case "toBase64":
 		return ofBinder(toBase64)
 	case "toBinary":

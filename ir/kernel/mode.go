@@ -92,7 +92,7 @@ func occupied(slots []tally) []tally {
 
 func place(slots []tally, item tally, t *types.Type) {
 	mask := len(slots) - 1
-	at := int(murmur(binary.LittleEndian.AppendUint32(nil, javaHash(item.value, t)), 0)) & mask
+	at := int(value.Murmur(binary.LittleEndian.AppendUint32(nil, javaHash(item.value, t)), 0)) & mask
 	for step := 1; slots[at].count != 0; step++ {
 		at = (at + step) & mask
 	}
@@ -105,7 +105,7 @@ func javaHash(v value.Value, t *types.Type) uint32 {
 	case bool:
 		return map[bool]uint32{true: 1231, false: 1237}[v]
 	case string:
-		return murmur([]byte(v), hashSeed)
+		return value.Murmur([]byte(v), hashSeed)
 	case int64:
 		if t.Kind == types.KindTime {
 			v *= 1000

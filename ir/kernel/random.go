@@ -70,7 +70,7 @@ func newXorShift(seed int64) *xorShift {
 
 // scramble is MurmurHash3 of a number's bytes, the highest first.
 func scramble(n int64, hash uint32) uint32 {
-	return murmur(binary.BigEndian.AppendUint64(nil, uint64(n)), hash)
+	return value.Murmur(binary.BigEndian.AppendUint64(nil, uint64(n)), hash)
 }
 
 func (g *xorShift) next(count int) uint64 {

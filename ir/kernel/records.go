@@ -14,14 +14,8 @@ import (
 // optionsOf returns the options of a reader or a writer. Like those, it raises its diagnostics by panicking.
 func optionsOf(call *plan.Call) records.Options {
 	given, _ := constantOf(call.Arg("options")).(value.Map)
-	o := records.Options{}
-	for i, key := range given.Keys {
-		text, ok := given.Values[i].(string)
-		if !ok {
-			panic(diag.New(diag.InvalidOption, "the option %s of %s cannot be null", key, call.Name))
-		}
-		o[key.(string)] = text
-	}
+	o := records.OptionsOf(call.Name, given)
+	o[records.BinaryStyleKey] = string(call.Mode.BinaryStyle)
 	o.SetLegacyTime(call.Mode.LegacyTime)
 	o.CheckFlags(call.Function()[strings.LastIndex(call.Function(), "_")+1:])
 	return o
@@ -66,10 +60,7 @@ type noRecord struct{}
 func readRecords(
 	call *plan.Call, o records.Options, newReader func(*types.Type) recordReader,
 ) func(value.Value) value.Value {
-	mode, t := records.Mode(strings.ToUpper(o.Text("mode", ""))), call.Result // as in Spark, an unknown mode is permissive
-	if mode == records.DropMalformed {
-		panic(diag.New(diag.ParseModeUnsupported, "%s takes the modes PERMISSIVE and FAILFAST, not %s", call.Name, mode))
-	}
+	mode, t := o.FunctionMode(call.Name, records.Permissive), call.Result
 	corrupt := slices.IndexFunc(t.Fields, func(f types.Field) bool { return f.Name == o.CorruptColumn() })
 	if corrupt >= 0 {
 		if t.Fields[corrupt].Type.Kind != types.KindString {
@@ -185,18 +176,4 @@ var csvSchema = withOptions(func(call *plan.Call, o records.Options) func(value.
 		}
 		return types.Struct(fields...).SQL()
 	}
-})
-
-var fromXML = withOptions(func(call *plan.Call, o records.Options) func(value.Value) value.Value {
-	return readRecords(call, o, records.NewXML(o, call.Mode.TimeZone).Reader)
-})
-
-var toXML = withOptions(func(call *plan.Call, o records.Options) func(value.Value) value.Value {
-	write := records.NewXML(o, call.Mode.TimeZone).Writer(call.Params[0])
-	return func(row value.Value) value.Value { return write(row) }
-})
-
-var xmlSchema = withOptions(func(call *plan.Call, o records.Options) func(value.Value) value.Value {
-	format := records.NewXML(o, call.Mode.TimeZone)
-	return func(text value.Value) value.Value { return inferredSchema(call, text, format.TypeOf(text.(string))) }
 })

@@ -51,7 +51,7 @@ var estimates = map[string]estimate{
 	"sequenceOf": ofSequence,
 
 	"toJSON": ofWriting, "toXML": ofWriting, "toVariant": ofWriting,
-	"fromJSON": ofReading, "fromXML": ofReading, "variantAtPath": ofReading,
+	"fromJSON": ofReading, "fromXML": ofReading, "fromAvro": ofReading, "variantAtPath": ofReading,
 
 	"jsonAtPath": ofParsing, "jsonMember": ofParsing, "jsonArrayLength": ofParsing, "jsonObjectKeys": ofParsing,
 	"jsonSchema": ofParsing,

@@ -7,6 +7,7 @@ import (
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/function"
 	"github.com/incql/incql/ir/types"
+	"github.com/incql/incql/ir/value"
 )
 
 func (n *Literal) Type() *types.Type       { return n.Of }
@@ -170,6 +171,10 @@ type Mode struct {
 	CaseSensitive bool
 	LegacyTime    bool // patterns of dates and times are those of Spark 2
 	Storing       bool // a cast fits a value to a table's column, and names an overflow after that
+	// BinaryStyle is how CSV and XML spell a binary. It is empty unless the session sets it.
+	BinaryStyle value.BinaryStyle
+	// RebasesAvro says that a key gives the old dates of Avro another calendar, which only files heed.
+	RebasesAvro bool
 }
 
 // With returns the mode with another treatment of errors.

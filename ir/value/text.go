@@ -12,7 +12,7 @@ import (
 
 // Show writes a value as a cell of DataFrame.show, before that escapes or shortens it.
 func Show(v Value, t *types.Type, zone *time.Location) string {
-	return printer{zone: zone, null: "NULL", hex: true}.text(v, t)
+	return BinarySpaced.Show(v, t, zone)
 }
 
 // Text writes a value as a cast to a string does in ANSI mode.
@@ -23,8 +23,8 @@ func Text(v Value, t *types.Type, zone *time.Location) string {
 type printer struct {
 	zone       *time.Location
 	null       string
-	hex        bool // binary is written as [01 FF], and not as text
-	scientific bool // a small decimal has an exponent
+	binary     func([]byte) string // without it, a binary is text
+	scientific bool                // a small decimal has an exponent
 }
 
 func (p printer) text(v Value, t *types.Type) string {
@@ -43,8 +43,8 @@ func (p printer) text(v Value, t *types.Type) string {
 		}
 		return PlainDecimal(v, t.Scale)
 	case []byte:
-		if p.hex {
-			return fmt.Sprintf("[% X]", v)
+		if p.binary != nil {
+			return p.binary(v)
 		}
 		return string(v)
 	case Variant:

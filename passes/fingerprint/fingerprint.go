@@ -176,6 +176,9 @@ func modeText(m plan.Mode) string {
 	if m.LegacyTime {
 		text += " legacy time"
 	}
+	if m.BinaryStyle != "" {
+		text += " " + string(m.BinaryStyle)
+	}
 	return text
 }
 

@@ -49,12 +49,26 @@ func (m match) origins(read evidence.Dataset, column string) []origin {
 		return m.byName(column)
 	case read.Format == "text": // a line holds the whole record
 		return m.every(written.Format == "json" || written.Format == "csv" || written.Format == "text")
-	case !sameFormat || read.Format == "csv" && !sameSeparator:
+	case !sameFormat || read.Format == "csv" && !sameSeparator || mayRename(read, written):
 		return m.every(false)
 	case read.Format == "csv":
 		return m.byPosition(read, column)
 	}
 	return m.byName(column)
+}
+
+// mayRename reports whether the options of Avro or XML can give a column another name than it was written with.
+func mayRename(read, written evidence.Dataset) bool {
+	isSet := func(d evidence.Dataset, name string) bool { return strings.EqualFold(option(d, name), "true") }
+	differs := func(name string) bool { return option(read, name) != option(written, name) }
+	switch read.Format {
+	case "avro":
+		return isSet(read, "positionalFieldMatching") || isSet(written, "positionalFieldMatching") ||
+			strings.Contains(option(read, "avroSchema"), "aliases")
+	case "xml":
+		return differs("rowTag") || differs("attributePrefix") || differs("valueTag") || isSet(read, "ignoreNamespace")
+	}
+	return false
 }
 
 // stored returns the fields that lie in the files, and not in the names of folders.

@@ -118,7 +118,7 @@ func ModeOf(p *profile.Profile) *plan.Mode {
 	mode := plan.Mode{
 		LegacySession: !p.ANSI, TimeZone: p.TimeZone, PrecisionLoss: p.PrecisionLoss,
 		LastKeyWins: p.DuplicateKeys == "LAST_WIN", CaseSensitive: p.CaseSensitive,
-		LegacyTime: p.TimeParser == "LEGACY",
+		LegacyTime: p.TimeParser == "LEGACY", BinaryStyle: p.BinaryStyle(), RebasesAvro: p.RebasesAvro(),
 	}
 	return mode.Session()
 }

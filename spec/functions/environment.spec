@@ -23,9 +23,6 @@ scalar input_file_block_length() bigint {
 // The result of a static Java method.
 scalar reflect { alias java_method, try_reflect; unsupported "it calls a Java method" }
 
-// A conversion from or to Avro.
-scalar from_avro { alias to_avro, schema_of_avro; unsupported "IncQL has no Avro format" }
-
 // A conversion from or to Protobuf.
 scalar from_protobuf { alias to_protobuf; unsupported "IncQL has no Protobuf format" }
 

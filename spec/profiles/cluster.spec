@@ -91,7 +91,6 @@ config "pandas_on_Spark.*" tuning
 config "spark.sql.avro.*" tuning
 config "spark.sql.hive.*" tuning
 config "spark.sql.iceberg.*" tuning
-config "spark.sql.legacy.avro.*" tuning
 config "spark.sql.orc.*" tuning
 config "spark.sql.pipelines.*" tuning
 config "spark.sql.thriftServer.*" tuning

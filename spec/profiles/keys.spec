@@ -34,6 +34,12 @@ config "spark.sql.columnNameOfCorruptRecord" string "_corrupt_record" edge
 config "spark.sql.files.maxRecordsPerFile" int "0" edge
 config "spark.sql.legacy.parquet.nanosAsLong" bool "false" edge
 config "spark.sql.parquet.binaryAsString" bool "false" edge
+config "spark.sql.avro.compression.codec" string "snappy" edge
+config "spark.sql.avro.datetimeRebaseModeInRead" string "CORRECTED" edge of "EXCEPTION", "LEGACY", "CORRECTED"
+    formerly "spark.sql.legacy.avro.datetimeRebaseModeInRead"
+config "spark.sql.avro.datetimeRebaseModeInWrite" string "CORRECTED" edge of "EXCEPTION", "LEGACY", "CORRECTED"
+    formerly "spark.sql.legacy.avro.datetimeRebaseModeInWrite"
+config "spark.sql.binaryOutputStyle" string edge of "UTF-8", "BASIC", "BASE64", "HEX", "HEX_DISCRETE"
 config "spark.sql.parquet.compression.codec" string "snappy" edge
 config "spark.sql.parquet.datetimeRebaseModeInRead" string "CORRECTED" edge of "EXCEPTION", "LEGACY", "CORRECTED"
     formerly "spark.sql.legacy.parquet.datetimeRebaseModeInRead"
@@ -102,7 +108,6 @@ config "spark.sql.allowNamedFunctionArguments" bool "true" fixed
 config "spark.sql.analyzer.failAmbiguousSelfJoin" bool "true" fixed
 config "spark.sql.ansi.enforceReservedKeywords" bool "false" fixed
 config "spark.sql.ansi.relationPrecedence" bool "false" fixed
-config "spark.sql.binaryOutputStyle" fixed
 config "spark.sql.charAsVarchar" bool "false" fixed
 config "spark.sql.chunkBase64String.enabled" bool "true" fixed
 config "spark.sql.crossJoin.enabled" bool "true" fixed

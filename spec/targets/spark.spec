@@ -11,6 +11,7 @@ target spark {
     when = rule caseWhen
     like, ilike = rule like
     struct = rule namedStruct
+    to_avro = rule avroWithSchema
     get_array_item, get_map_value = "{0}[{1}]"
     timestampadd, timestampdiff = rule bareUnit
     sorted_maps = "{0}"

@@ -7,11 +7,11 @@ import (
 )
 
 // notDrawn are the functions whose answer Spark leaves open, as among ties, or which need a syntax or a query of their
-// own.
+// own. Those of Avro need a package that Spark does not come with.
 var notDrawn = []string{
 	"mode", "approx_top_k", "version", "aes_encrypt", "window", "window_time", "percentile_cont", "percentile_disc",
 	"grouping", "grouping_id", "named_struct", "raise_error", "make_time", "current_time", "time_diff", "time_trunc",
-	"to_time", "try_to_time",
+	"to_time", "try_to_time", "from_avro", "to_avro", "schema_of_avro",
 }
 
 // inexact matches the functions whose last digits depend on the math library, or on the order of a sum.

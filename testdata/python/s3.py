@@ -13,7 +13,7 @@ from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 from seaweed import KEYS, s3  # noqa: F401
 
-FORMATS = ["parquet", "csv", "json", "text"]
+FORMATS = ["parquet", "csv", "json", "text", "avro", "xml"]
 SECRETS = [key for pair in KEYS.values() for key in pair] + ["WRONGACCESSKEY", "wrong/Hs5nB8"]
 
 
@@ -71,10 +71,10 @@ def test_each_format_is_saved_in_each_mode(spark, store, kind, partitioned):
 
     def save(mode, *values):
         frame = pairs(spark, *values)
-        (frame.write.partitionBy("k") if partitioned else frame.drop("k").write).format(kind).mode(mode).save(url)
+        (frame.write.partitionBy("k") if partitioned else frame.drop("k").write).save(url, kind, mode, rowTag="r")
 
     def expect(*values):
-        assert rows(spark.read.format(kind).load(url)) == [pair if partitioned else pair[:1] for pair in values]
+        assert rows(spark.read.load(url, kind, rowTag="r")) == [pair if partitioned else pair[:1] for pair in values]
 
     save("error", ("a", 1), ("b", 2))
     assert "PATH_ALREADY_EXISTS" in failure(lambda: save("error", ("x", 1)))

@@ -349,3 +349,13 @@ def test_delta_table_is_checked_as_its_statements_are(shop):
     shop.job(job.format(column="amonut"))
     assert (shop.check(), len(shop.findings)) == (1, 1), shop.out
     assert 'select("id", "amonut")' in shop.out
+
+
+def test_columns_of_avro_that_are_matched_by_position_have_conservative_sources(shop):
+    shop.job("""
+        spark.table('orders').select('id', 'customer').write.save('s3://lake/a', 'avro')
+        reader = spark.read.format('avro').schema('customer long, id string')
+        reader.load('s3://lake/a', positionalFieldMatching=True).select('customer').write.saveAsTable('t')
+    """)
+    assert shop.check() == 0, shop.out
+    assert shop.sources("t") == {"customer": {"s3://lake/a.customer", "orders.id?", "orders.customer?"}}

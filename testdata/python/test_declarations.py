@@ -71,6 +71,7 @@ def test_declarations_come_in_any_order_from_several_catalogs(run):
         ("s string", "STORED AS PARQUET", "", None),
         ("s string, PRIMARY KEY (s)", PARQUET_CLASSES, "ALTER TABLE t SET TBLPROPERTIES ('a'='b'); GRANT SELECT ON t TO x", None),
         ("s string", "STORED AS ORC", "", '"orc"'),
+        ("s string", "STORED AS AVRO", "", "Avro SerDe"),
         ("s string", "ROW FORMAT DELIMITED", "", '"hive"'),
         ("s string", "ROW FORMAT SERDE 'my.Own' STORED AS PARQUET", "", '"hive"'),
         ("s string", "TBLPROPERTIES ('table_type'='ICEBERG')", "", '"iceberg"'),

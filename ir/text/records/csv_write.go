@@ -3,7 +3,6 @@ package records
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -53,7 +52,8 @@ func NewCSVWriter(o Options, schema *types.Type, sessionZone string) *CSVWriter 
 // printer writes a nested value as a cast to a string does, but with the writer's spelling of its parts and of null.
 func (w *CSVWriter) printer(spelled spelling, t *types.Type) func(value.Value) string {
 	if t.Kind == types.KindBinary {
-		return func(v value.Value) string { return fmt.Sprintf("[% X]", v) }
+		style := spelled.options.binaryStyle()
+		return func(v value.Value) string { return style.Format(v.([]byte)) }
 	} else if !t.IsNested() {
 		return spelled.printer(t)
 	}

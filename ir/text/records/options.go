@@ -18,6 +18,19 @@ import (
 // Options are the options of a reader or a writer. Their names ignore case.
 type Options map[string]string
 
+// OptionsOf returns the options that a function is given as a map.
+func OptionsOf(function string, given value.Map) Options {
+	o := Options{}
+	for i, key := range given.Keys {
+		text, ok := given.Values[i].(string)
+		if !ok {
+			panic(diag.New(diag.InvalidOption, "the option %s of %s cannot be null", key, function))
+		}
+		o[key.(string)] = text
+	}
+	return o
+}
+
 // Lookup returns the value of the first of the names that is set.
 func (o Options) Lookup(names ...string) (string, bool) {
 	for _, name := range names {
@@ -139,6 +152,17 @@ func (o Options) Mode() Mode {
 	return Mode(o.Choice("mode", string(Permissive), string(Permissive), string(DropMalformed), string(FailFast)))
 }
 
+// FunctionMode is Mode for a function, which cannot drop a record. As in Spark, an unknown mode is permissive.
+func (o Options) FunctionMode(function string, fallback Mode) Mode {
+	switch mode := Mode(strings.ToUpper(o.Text("mode", string(fallback)))); mode {
+	case DropMalformed:
+		panic(diag.New(diag.ParseModeUnsupported, "%s takes the modes PERMISSIVE and FAILFAST, not %s", function, mode))
+	case FailFast:
+		return mode
+	}
+	return Permissive
+}
+
 // CorruptColumn returns the name of the column that takes the text of a malformed record.
 func (o Options) CorruptColumn() string {
 	return o.Text("columnNameOfCorruptRecord", "_corrupt_record")
@@ -149,3 +173,8 @@ func (o Options) RebaseMode(name string) rebase.Mode {
 	corrected := string(rebase.Corrected)
 	return rebase.Mode(o.Choice(name, corrected, corrected, string(rebase.Legacy), string(rebase.Exception)))
 }
+
+// BinaryStyleKey is a config key that reaches a format as an option.
+const BinaryStyleKey = "spark.sql.binaryOutputStyle"
+
+func (o Options) binaryStyle() value.BinaryStyle { return value.BinaryStyle(o[BinaryStyleKey]) }

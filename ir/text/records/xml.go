@@ -1,234 +1,132 @@
 package records
 
 import (
+	"bufio"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/text/xmltext"
 	"github.com/incql/incql/ir/types"
-	"github.com/incql/incql/ir/value"
 )
 
-// XML reads, infers and writes one record as XML. It refuses the shapes on which Spark's reader, which
-// streams, depends on where it stopped: text beside elements, and values that do not fit their fields.
+// XML reads, infers and writes records as XML.
 type XML struct {
 	spelling
-	prefix, valueTag string
-	noAttributes     bool
+	RowTag string
+
+	prefix, valueTag                 string
+	noAttributes, noNamespaces, trim bool
+	caseSensitive                    bool
+	// nullText stands for null, if hasNullText.
+	nullText    string
+	hasNullText bool
 }
 
 // NewXML reads the options of an XML reader or writer.
-func NewXML(o Options, sessionZone string) *XML {
-	o.Only("ignoreSurroundingSpaces", "true")
-	o.Only("ignoreNamespace", "false")
-	o.Only("inferSchema", "true")
-	o.Only("prefersDecimal", "false")
-	o.Only("preferDate", "true")
-	o.Only("validateName", "true")
-	for _, name := range []string{"rowValidationXSDPath", "wildcardColName", "nullValue", "indent"} {
-		o.Only(name)
+func NewXML(o Options, sessionZone string, caseSensitive bool) *XML {
+	o.Only("rowValidationXSDPath")
+	o.Only("useLegacyXMLParser", "false")
+	// XML has no enableDateTimeParsingFallback. Its dates go strictly by a pattern, unless preferDate is off.
+	_, hasPattern := o.Lookup("dateFormat")
+	spelled := Options{}
+	maps.Copy(spelled, o)
+	maps.DeleteFunc(spelled, func(name, _ string) bool {
+		return strings.EqualFold(name, "enableDateTimeParsingFallback")
+	})
+	if !hasPattern && o.Flag("preferDate", true) {
+		spelled["dateFormat"] = timeOptions[types.KindDate].written
 	}
 	x := &XML{
-		newSpelling(o, sessionZone), o.Text("attributePrefix", "_"), o.Text("valueTag", "_VALUE"),
-		o.Flag("excludeAttribute", false),
+		spelling: newSpelling(spelled, sessionZone), RowTag: strings.TrimFunc(o.Text("rowTag", "ROW"), isBlank),
+		prefix: o.Text("attributePrefix", "_"), valueTag: o.Text("valueTag", "_VALUE"),
+		noAttributes: o.Flag("excludeAttribute", false), noNamespaces: o.Flag("ignoreNamespace", false),
+		trim: o.Flag("ignoreSurroundingSpaces", true), caseSensitive: caseSensitive,
 	}
-	if x.prefix == "" || x.valueTag == "" || x.valueTag == x.prefix {
-		panic(diag.Unsupported("an empty attributePrefix or valueTag, or one that equals the other"))
+	x.nullText, x.hasNullText = o.Lookup("nullValue")
+	if x.RowTag == "" {
+		panic(Invalid("rowTag", x.RowTag, "a name"))
+	}
+	if x.valueTag == "" || x.valueTag == x.prefix {
+		panic(Invalid("valueTag", x.valueTag, "a name other than the attributePrefix"))
+	}
+	for _, name := range []string{"rowTag", "rootTag", "declaration"} {
+		if text := o.Text(name, ""); strings.HasPrefix(text, "<") || strings.HasSuffix(text, ">") {
+			panic(Invalid(name, text, "a text without angle brackets"))
+		}
 	}
 	return x
 }
 
-func rootOf(text string) *xmltext.Node {
-	document, err := xmltext.Parse(text)
-	if err != nil && !diag.From(err).IsRefusal() {
-		panic(diag.Unsupported("reading malformed XML, such as %.100q,", text))
-	} else if err != nil {
-		panic(diag.From(err))
-	}
-	return document.Children[slices.IndexFunc(document.Children, isElement)]
+// XMLFault is why a record is malformed.
+type XMLFault struct {
+	Reason string
+	// IsPartial says that there is a row all the same, and that reading can go on.
+	IsPartial bool
+	// InDocument says that the XML is not well formed. Otherwise a value does not fit its field.
+	InDocument bool
 }
 
-func isElement(n *xmltext.Node) bool { return n.Kind == xmltext.Element }
+func documentFault(e *xmltext.Event) *XMLFault { return &XMLFault{Reason: e.Text, InDocument: true} }
 
-func trimmed(n *xmltext.Node) string { return strings.TrimFunc(n.String(), isBlank) }
-
-// members returns an element's attributes, and its elements or else its text, under the names of their fields.
-func (x *XML) members(n *xmltext.Node) map[string][]*xmltext.Node {
-	members, nested := map[string][]*xmltext.Node{}, slices.ContainsFunc(n.Children, isElement)
-	for _, a := range n.Attributes {
-		if !x.noAttributes {
-			members[x.prefix+a.FullName()] = []*xmltext.Node{a}
+// NextRow passes over all before the next element with the row tag, and takes its start.
+// It returns neither a start nor a fault at the end, even if that comes early.
+func (x *XML) NextRow(in *xmltext.Reader) (*xmltext.Event, *XMLFault) {
+	for {
+		in.Release()
+		switch e := in.Next(); {
+		case e.Kind == xmltext.Start && x.nameOf(e.Name) == x.RowTag:
+			return &e, nil
+		case e.Kind == xmltext.Finish || e.Kind == xmltext.CutShort:
+			return nil, nil
+		case e.IsFault():
+			return nil, documentFault(&e)
 		}
-	}
-	for _, child := range n.Children {
-		switch {
-		case isElement(child):
-			members[child.FullName()] = append(members[child.FullName()], child)
-		case child.Kind != xmltext.Text || trimmed(child) == "":
-		case nested || members[x.valueTag] != nil:
-			panic(diag.Unsupported("the XML element %s, which mixes text with other content,", n.FullName()))
-		default:
-			members[x.valueTag] = []*xmltext.Node{child}
-		}
-	}
-	return members
-}
-
-// Reader returns what reads a text as a struct.
-// A value that does not fit its field is malformed in the mode FAILFAST, and refused otherwise.
-func (x *XML) Reader(t *types.Type) func(text string) (v value.Value, clean bool) {
-	read := x.structReader(t)
-	return func(text string) (value.Value, bool) { return read(rootOf(text)) }
-}
-
-type xmlReader func(*xmltext.Node) (v value.Value, clean bool)
-
-func (x *XML) reader(t *types.Type) xmlReader {
-	var parse parser
-	switch {
-	case t.Kind == types.KindStruct:
-		return x.structReader(t)
-	case t.Kind == types.KindString:
-		parse = func(text string) (value.Value, bool) { return text, true }
-	case t.Kind == types.KindBoolean:
-		parse = func(text string) (value.Value, bool) {
-			return parseBoolean(strings.NewReplacer("1", "true", "0", "false").Replace(text))
-		}
-	case t.IsDateTime():
-		x.refuseLegacyTime(t)
-		parse = x.timeParser(t).boxed
-	case t.IsNumeric():
-		number := (&CSV{nan: "NaN", infinity: "Infinity", minusInfinity: "-Infinity"}).numberParser(t)
-		parse = func(text string) (value.Value, bool) {
-			v, ok := number(text)
-			if !ok && t.IsFloating() && strings.ContainsAny(text, "0123456789") {
-				panic(diag.Unsupported("reading %.100q from XML as a number", text))
-			}
-			return v, ok
-		}
-	default:
-		panic(diag.Unsupported("reading XML as the type %s", t.SQL()))
-	}
-	return func(n *xmltext.Node) (value.Value, bool) {
-		if slices.ContainsFunc(n.Children, isElement) {
-			panic(diag.Unsupported("reading the XML element %s, which holds elements, as %s", n.FullName(), t.SQL()))
-		}
-		if trimmed(n) == "" && t.Kind != types.KindString {
-			return nil, true
-		}
-		if v, ok := parse(trimmed(n)); ok {
-			return v, true
-		}
-		return nil, false
 	}
 }
 
-func (x *XML) structReader(t *types.Type) xmlReader {
-	readers := make([]xmlReader, len(t.Fields))
-	for i, f := range t.Fields {
-		if f.Type.Kind == types.KindArray {
-			f.Type = f.Type.Element
-		}
-		readers[i] = x.reader(f.Type)
+// openText takes the start of a text's outermost element.
+func openText(text string) (*xmltext.Reader, *xmltext.Event, *XMLFault) {
+	in := xmltext.NewReader(bufio.NewReaderSize(strings.NewReader(text), min(len(text), 4096)))
+	e := in.Next()
+	if e.IsFault() {
+		return nil, nil, documentFault(&e)
 	}
-	return func(n *xmltext.Node) (value.Value, bool) {
-		row, members := make([]value.Value, len(readers)), x.members(n)
-		for i, f := range t.Fields {
-			for name := range members {
-				if name != f.Name && strings.EqualFold(name, f.Name) {
-					panic(diag.Unsupported("reading the XML name %s into the field %s, which differs in case,", name, f.Name))
-				}
-			}
-			for _, member := range members[f.Name] {
-				v, ok := readers[i](member)
-				if !ok && x.options.Mode() == FailFast {
-					return nil, false
-				} else if !ok {
-					panic(diag.Unsupported("reading %.100q from XML as the field %s, which it does not fit,", member.String(), f.Name))
-				}
-				if items, _ := row[i].([]value.Value); f.Type.Kind == types.KindArray {
-					row[i] = append(items, v)
-				} else {
-					row[i] = v
-				}
-			}
-		}
-		return row, true
-	}
+	return in, &e, nil
 }
 
-// TypeOf returns the struct that holds a text's record.
-func (x *XML) TypeOf(text string) *types.Type { return x.structOf([]*xmltext.Node{rootOf(text)}) }
-
-// structOf returns the struct that holds each of the elements.
-func (x *XML) structOf(elements []*xmltext.Node) *types.Type {
-	all, repeated := map[string][]*xmltext.Node{}, map[string]bool{}
-	for _, element := range elements {
-		for name, nodes := range x.members(element) {
-			all[name], repeated[name] = append(all[name], nodes...), repeated[name] || len(nodes) > 1
-		}
+func (x *XML) nameOf(written string) string {
+	if x.noNamespaces {
+		return written[strings.LastIndexByte(written, ':')+1:]
 	}
-	var fields []types.Field
-	for _, name := range slices.SortedFunc(maps.Keys(all), value.CompareUTF16) {
-		if slices.ContainsFunc(fields, func(f types.Field) bool { return strings.EqualFold(f.Name, name) }) {
-			panic(diag.Unsupported("inferring XML names that differ only in case, such as %s,", name))
-		}
-		t := x.typeOf(all[name])
-		if repeated[name] {
-			t = types.Array(t, true)
-		}
-		fields = append(fields, types.Field{Name: name, Type: t, Nullable: true})
-	}
-	return types.Struct(fields...)
+	return written
 }
 
-func (x *XML) typeOf(nodes []*xmltext.Node) *types.Type {
-	common := types.Void
-	for _, n := range nodes {
-		if members := x.members(n); len(members) > 1 || len(members) == 1 && members[x.valueTag] == nil {
-			return x.structOf(nodes)
-		}
-		switch t := x.scalarType(trimmed(n)); {
-		case t.Kind == types.KindVoid || t == common:
-		case common.Kind == types.KindVoid:
-			common = t
-		case t.IsNumeric() && common.IsNumeric():
-			common = WiderNumber(common, t)
-		case t.IsDateTime() && common.IsDateTime():
-			common = types.Timestamp
-		default:
-			common = types.String
-		}
+// folded returns what two names share if they mean one field.
+func (x *XML) folded(name string) string {
+	if x.caseSensitive {
+		return name
 	}
-	if common.Kind == types.KindVoid {
-		return types.String
-	}
-	return common
+	return strings.ToLower(name)
 }
 
-func (x *XML) scalarType(text string) *types.Type {
-	_, isBoolean := parseBoolean(text)
-	dates := timeOptions[types.KindDate]
-	switch number := NumberType(text); {
-	case text == "":
-		return types.Void
-	case number != nil && number.IsIntegral():
-		return types.Long
-	case number != nil && !strings.ContainsAny(text[len(text)-1:], "dDfF"):
-		return types.Double
-	case isBoolean:
-		return types.Boolean
-	case x.legacy && strings.ContainsAny(text, "0123456789"):
-		x.refuseLegacyTime(types.Timestamp)
-	case x.patternParser(types.Date, x.options.Text(dates.name, dates.written)).reads(text):
-		return types.Date
-	case x.timeParser(types.Timestamp).reads(text):
-		return types.Timestamp
+// attributes returns those of an element that count, under the names of their fields.
+func (x *XML) attributes(start *xmltext.Event) (named []xmltext.Pair) {
+	for i := 0; i < len(start.Attributes) && !x.noAttributes; i++ {
+		a := start.Attributes[i]
+		named = append(named, xmltext.Pair{Name: x.prefix + x.nameOf(a.Name), Value: a.Value})
 	}
-	return types.String
+	return named
 }
+
+func (x *XML) trimmed(text string) string {
+	if x.trim {
+		return strings.TrimFunc(text, isBlank)
+	}
+	return text
+}
+
+func (x *XML) isNull(text string) bool { return x.hasNullText && text == x.nullText }
 
 func (x *XML) refuseLegacyTime(t *types.Type) {
 	if x.isLegacy(t) {

@@ -1,109 +1,175 @@
 package records
 
 import (
-	"regexp"
+	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/incql/incql/ir/diag"
+	"github.com/incql/incql/ir/text/xmltext"
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/ir/value"
 )
 
-var (
-	xmlName     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL_][\pL\d_.\-]*$`) })
-	xmlEscapes  = strings.NewReplacer("&", "&amp;", "<", "&lt;", "]]>", "]]&gt;")
-	xmlUnusual  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\x00-\x1f\x7f-\x{9f}>]`) })
-	xmlInQuotes = strings.NewReplacer(`"`, "&quot;")
-)
-
-// An xmlWriter returns the elements of a value that is not null, each after the text that starts its line.
-type xmlWriter func(v value.Value, lineStart string) string
-
-// Writer returns what writes a struct as one element.
-func (x *XML) Writer(t *types.Type) func(value.Value) string {
-	write := x.writer(x.options.Text("rowTag", "ROW"), t)
-	return func(row value.Value) string { return write(row, "\n")[1:] }
+// XMLWriter writes structs of one type as elements. It is safe for concurrent use.
+type XMLWriter struct {
+	*XML
+	style    xmltext.Style
+	row      *xmlPart
+	itemName string
 }
 
-func checkedName(name string) string {
-	if !xmlName().MatchString(name) {
-		panic(diag.Unsupported("writing the name %q as XML", name))
-	}
-	return name
+// xmlPart is a type with what spells its values.
+type xmlPart struct {
+	*types.Type
+	// print is nil for a nested type.
+	print func(value.Value) string
+	parts []*xmlPart // the fields, or the element
 }
 
-func (x *XML) escapingPrinter(t *types.Type) func(value.Value) string {
-	if t.IsNested() || t.Kind == types.KindBinary || t.IsInterval() || t.Kind == types.KindCalendarInterval ||
-		t.Kind == types.KindTime {
-		panic(diag.Unsupported("writing the type %s as XML text", t.SQL()))
+// Writer returns the writer of a struct. A character from highest on is written as a reference, unless that is 0.
+func (x *XML) Writer(t *types.Type, highest rune) *XMLWriter {
+	if x.prefix == "" {
+		panic(Invalid("attributePrefix", "", "at least one character when XML is written"))
 	}
-	printer := x.printer(t)
-	return func(v value.Value) string {
-		text := printer(v)
-		if xmlUnusual().MatchString(text) {
-			panic(diag.Unsupported("writing %.100q, which has a control character or a >, as XML", text))
-		}
-		return xmlEscapes.Replace(text)
+	style := xmltext.Style{
+		Indent: x.options.Text("indent", "    "), ChecksNames: x.options.Flag("validateName", true), Highest: highest,
 	}
+	return &XMLWriter{x, style, x.part(t), x.options.Text("arrayElementName", "item")}
 }
 
-func (x *XML) writer(name string, t *types.Type) xmlWriter {
-	switch checkedName(name); {
+func (x *XML) part(t *types.Type) *xmlPart {
+	p := &xmlPart{Type: t}
+	switch {
+	case t.Element != nil:
+		p.parts = []*xmlPart{x.part(t.Element)}
 	case t.Kind == types.KindStruct:
-		return x.structWriter(name, t)
-	case t.Kind == types.KindArray && t.Element.Kind != types.KindArray:
-		element := x.writer(name, t.Element)
-		return func(v value.Value, lineStart string) string {
-			var out strings.Builder
-			for _, item := range v.([]value.Value) {
-				if item != nil {
-					out.WriteString(element(item, lineStart))
-				}
-			}
-			return out.String()
+		for _, f := range t.Fields {
+			p.parts = append(p.parts, x.part(f.Type))
 		}
+	case t.Kind == types.KindBinary:
+		style := x.options.binaryStyle()
+		p.print = func(v value.Value) string { return style.Format(v.([]byte)) }
+	case t.IsInterval() || t.Kind == types.KindCalendarInterval || t.Kind == types.KindTime:
+		panic(diag.Unsupported("writing the type %s as XML text", t.SQL()))
+	default:
+		p.print = x.printer(t)
 	}
-	printer := x.escapingPrinter(t)
-	return func(v value.Value, lineStart string) string {
-		return lineStart + "<" + name + ">" + printer(v) + "</" + name + ">"
+	return p
+}
+
+// Append appends a row, as a text of its own at the depth 0, and as a part of a file at the depth 1.
+func (w *XMLWriter) Append(out []byte, row value.Value, depth int) []byte {
+	o := &xmltext.Output{Style: w.style, Bytes: out, Depth: depth}
+	if w.element(o, w.RowTag, w.row, row); w.style.Indent == "" {
+		o.Text("\n")
+	}
+	return o.Bytes
+}
+
+// Enclosure returns what stands before the rows of a file, and what after them.
+func (w *XMLWriter) Enclosure() (opening, closing []byte) {
+	o := &xmltext.Output{Style: w.style}
+	declaration := w.options.Text("declaration", `version="1.0" encoding="UTF-8" standalone="yes"`)
+	if declaration != "" {
+		if strings.Contains(declaration, "?>") {
+			panic(Invalid("declaration", declaration, "a text without ?>"))
+		}
+		o.Bytes = []byte("<?xml " + declaration + "?>\n")
+	}
+	rootTag := w.options.Text("rootTag", "ROWS")
+	words := strings.Split(strings.TrimRight(rootTag, " "), " ")
+	if len(words)-1 > smallMap {
+		panic(diag.Unsupported("a rootTag with more than %d attributes", smallMap))
+	}
+	o.Start(words[0])
+	for i, word := range words[1:] {
+		name, text, _ := strings.Cut(word, "=")
+		isRepeated := strings.Contains(strings.Join(words[:i+1], " "), " "+name+"=")
+		if text == "" || strings.Contains(text, "=") || isRepeated {
+			panic(Invalid("rootTag", rootTag, `a name, and then attributes such as a="1" without spaces in them`))
+		}
+		o.Attribute(name, strings.NewReplacer(`"`, "", "'", "").Replace(text))
+	}
+	if closing = []byte("\n</" + words[0] + ">"); w.style.Indent == "" {
+		o.Text("\n")
+		return o.Bytes, closing[1:]
+	}
+	o.Text("")
+	return o.Bytes, closing
+}
+
+func (w *XMLWriter) isAttribute(name string) bool {
+	return strings.HasPrefix(name, w.prefix) && name != w.valueTag
+}
+
+// member writes a field of a struct, an entry of a map, or an item of an array within an array.
+func (w *XMLWriter) member(o *xmltext.Output, name string, p *xmlPart, v value.Value) {
+	switch {
+	case w.isAttribute(name) && v != nil:
+		o.Attribute(name[len(w.prefix):], rawText(v, p.Type))
+	case w.isAttribute(name):
+		if w.hasNullText {
+			o.Attribute(name[len(w.prefix):], w.nullText)
+		}
+	case p.Kind == types.KindArray && v != nil:
+		for _, item := range v.([]value.Value) {
+			w.element(o, name, p.parts[0], item)
+		}
+	default:
+		w.element(o, name, p, v)
 	}
 }
 
-func (x *XML) structWriter(name string, t *types.Type) xmlWriter {
-	const attributes, text, elements = 0, 1, 2
-	places, writers := make([]int, len(t.Fields)), make([]xmlWriter, len(t.Fields))
-	for i, f := range t.Fields {
-		attribute, isAttribute := strings.CutPrefix(f.Name, x.prefix)
-		if !isAttribute && f.Name != x.valueTag {
-			places[i], writers[i] = elements, x.writer(f.Name, f.Type)
-			continue
+// rawText is for attributes and keys, which Spark spells as it holds them. So a date is its count of days.
+func rawText(v value.Value, t *types.Type) string {
+	switch {
+	case t.IsDateTime():
+		return strconv.FormatInt(v.(int64), 10)
+	case t.IsNumeric() || t.Kind == types.KindString || t.Kind == types.KindBoolean:
+		return spelling{}.printer(t)(v)
+	}
+	panic(diag.Unsupported("writing the type %s as an attribute or a key of XML", t.SQL()))
+}
+
+func (w *XMLWriter) element(o *xmltext.Output, name string, p *xmlPart, v value.Value) {
+	switch {
+	case v == nil && !w.hasNullText:
+	case name == w.valueTag:
+		w.content(o, p, v)
+	default:
+		o.Start(name)
+		w.content(o, p, v)
+		o.End(name)
+	}
+}
+
+func (w *XMLWriter) content(o *xmltext.Output, p *xmlPart, v value.Value) {
+	switch {
+	case v == nil:
+		o.Text(w.nullText)
+	case p.print != nil:
+		o.Text(p.print(v))
+	case p.Kind == types.KindArray:
+		for _, item := range v.([]value.Value) {
+			w.member(o, w.itemName, p.parts[0], item)
 		}
-		printer := x.escapingPrinter(f.Type)
-		places[i], writers[i] = text, func(v value.Value, _ string) string { return printer(v) }
-		if f.Name != x.valueTag {
-			start := " " + checkedName(attribute) + `="`
-			places[i], writers[i] = attributes, func(v value.Value, _ string) string {
-				return start + xmlInQuotes.Replace(printer(v)) + `"`
-			}
+	default:
+		w.members(o, p, v, true)
+		w.members(o, p, v, false)
+	}
+}
+
+// members writes those of a struct or a map that are attributes, or else the others.
+func (w *XMLWriter) members(o *xmltext.Output, p *xmlPart, v value.Value, attributes bool) {
+	m, _ := v.(value.Map)
+	for i, key := range m.Keys {
+		if name := rawText(key, p.Key); w.isAttribute(name) == attributes {
+			w.member(o, name, p.parts[0], m.Values[i])
 		}
 	}
-	return func(v value.Value, lineStart string) string {
-		var parts [3]string
-		for i, item := range v.([]value.Value) {
-			if item != nil {
-				parts[places[i]] += writers[i](item, lineStart+"    ")
-			}
+	for i, f := range p.Fields {
+		if w.isAttribute(f.Name) == attributes {
+			w.member(o, f.Name, p.parts[i], v.([]value.Value)[i])
 		}
-		start := lineStart + "<" + name + parts[attributes]
-		switch {
-		case parts[text] != "" && parts[elements] != "":
-			panic(diag.Unsupported("writing the XML element %s, which mixes text with elements,", name))
-		case parts[elements] != "":
-			return start + ">" + parts[elements] + lineStart + "</" + name + ">"
-		case parts[text] != "":
-			return start + ">" + parts[text] + "</" + name + ">"
-		}
-		return start + "/>"
 	}
 }

@@ -1,4 +1,4 @@
-// Package xmltext reads XML documents, and evaluates XPath 1.0 on them as Java does without namespaces.
+// Package xmltext reads and writes XML documents, and evaluates XPath 1.0 on them as Java does without namespaces.
 package xmltext
 
 import (
@@ -42,10 +42,31 @@ func malformed(reason any) error {
 	return diag.New(diag.InvalidArgument, "the XML is malformed: %v", reason)
 }
 
+func tooDeep() *diag.Diagnostic {
+	return diag.New(diag.IncqlLimit, "XML is nested more than %d levels deep", deepest)
+}
+
+// newDecoder takes UTF-8, whatever a declaration says.
+func newDecoder(in io.Reader) *xml.Decoder {
+	decoder := xml.NewDecoder(in)
+	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	return decoder
+}
+
+// attributesOf returns those of a tag. Go keeps the tabs and line breaks in them, which XML reads as spaces.
+func attributesOf(t xml.StartElement, written []byte) []xml.Attr {
+	if slices.ContainsFunc(t.Attr, func(a xml.Attr) bool { return strings.ContainsAny(a.Value, "\t\r\n") }) {
+		spaced := strings.NewReplacer("\r\n", " ", "\t", " ", "\r", " ", "\n", " ").Replace(string(written))
+		if token, err := newDecoder(strings.NewReader(spaced)).RawToken(); err == nil {
+			return token.(xml.StartElement).Attr
+		}
+	}
+	return t.Attr
+}
+
 // Parse reads a document. One with a DOCTYPE is refused, so no entity is ever fetched or expanded.
 func Parse(text string) (*Node, error) {
-	decoder := xml.NewDecoder(strings.NewReader(text))
-	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	decoder := newDecoder(strings.NewReader(text))
 	b := builder{open: &Node{}}
 	for {
 		start := decoder.InputOffset()
@@ -114,18 +135,12 @@ func (b *builder) start(t xml.StartElement, written string) error {
 	if b.depth++; b.depth == 1 {
 		b.roots++
 	} else if b.depth > deepest {
-		return diag.New(diag.IncqlLimit, "XML is nested more than %d levels deep", deepest)
+		return tooDeep()
 	}
 	element := &Node{Kind: Element, Prefix: t.Name.Space, Name: t.Name.Local}
 	b.add(&b.open.Children, element)
 	b.open = element
-	if len(t.Attr) > 0 && strings.ContainsAny(written, "\t\r\n") {
-		// Go keeps the tabs and line breaks of an attribute, which XML reads as spaces.
-		spaced := strings.NewReplacer("\r\n", " ", "\t", " ", "\r", " ", "\n", " ").Replace(written)
-		if token, err := xml.NewDecoder(strings.NewReader(spaced)).RawToken(); err == nil {
-			t = token.(xml.StartElement)
-		}
-	}
+	t.Attr = attributesOf(t, []byte(written))
 	// Java holds attributes in the order of their names.
 	slices.SortFunc(t.Attr, func(a, b xml.Attr) int {
 		return strings.Compare(a.Name.Space+a.Name.Local, b.Name.Space+b.Name.Local)

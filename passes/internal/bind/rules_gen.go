@@ -90,6 +90,8 @@ func rules(name string) rule {
 		return onlyBinaries
 	case "overlap":
 		return overlap
+	case "parsedAvro":
+		return parsedAvro
 	case "parsedCSV":
 		return parsedCSV
 	case "parsedJSON":
@@ -100,6 +102,8 @@ func rules(name string) rule {
 		return percentileOf
 	case "positiveConstant":
 		return positiveConstant
+	case "printedAvro":
+		return printedAvro
 	case "printedBinary":
 		return printedBinary
 	case "printedJSON":
@@ -154,6 +158,8 @@ func rules(name string) rule {
 		return typedArguments
 	case "typedArray":
 		return typedArray
+	case "typedAvro":
+		return typedAvro
 	case "typedBounds":
 		return typedBounds
 	case "uniformDraw":

@@ -71,7 +71,11 @@ func storedAs(source *plan.Source, fields []types.Field) (_ []types.Field, guess
 		}
 		return fields, isOn(source, "inferSchema")
 	case "json":
-		return asJSON(types.Struct(fields...)).Fields, true
+		return asInferred(types.Struct(fields...), false).Fields, true
+	case "xml":
+		return asInferred(types.Struct(fields...), true).Fields, true
+	case "avro":
+		return asAvro(types.Struct(fields...)).Fields, false
 	}
 	return fields, false
 }
@@ -87,19 +91,43 @@ func inferredAs(t, integer *types.Type) *types.Type {
 	return t
 }
 
-func asJSON(t *types.Type) *types.Type {
+// asAvro widens the integers that Avro lacks.
+func asAvro(t *types.Type) *types.Type {
+	if t.Kind == types.KindByte || t.Kind == types.KindShort {
+		return types.Int
+	}
+	if !t.IsNested() {
+		return t
+	}
+	stored := *t
+	if t.Element != nil {
+		stored.Element = asAvro(t.Element)
+	}
+	stored.Fields = slices.Clone(t.Fields)
+	for i, f := range t.Fields {
+		stored.Fields[i].Type = asAvro(f.Type)
+	}
+	return &stored
+}
+
+// asInferred is inferredAs for JSON and XML, whose fields come in the order of their names.
+func asInferred(t *types.Type, infersTimes bool) *types.Type {
 	switch {
 	case t.Kind == types.KindArray:
-		return types.Array(asJSON(t.Element), true)
+		return types.Array(asInferred(t.Element, infersTimes), true)
 	case t.Kind == types.KindStruct:
 		byName := func(a, b types.Field) int { return strings.Compare(a.Name, b.Name) }
 		fields := slices.SortedFunc(slices.Values(t.Fields), byName)
 		for i := range fields {
-			fields[i].Type = asJSON(fields[i].Type)
+			fields[i].Type = asInferred(fields[i].Type, infersTimes)
 		}
 		return types.Struct(fields...)
 	case t.IsNumeric() || t.Kind == types.KindBoolean || t.Kind == types.KindMap:
 		return inferredAs(t, types.Long)
+	case infersTimes && t.Kind == types.KindDate:
+		return t
+	case infersTimes && t.IsDateTime():
+		return types.Timestamp
 	}
 	return types.String
 }

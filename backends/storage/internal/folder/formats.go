@@ -5,11 +5,13 @@ import (
 	"io"
 	"strings"
 
+	"github.com/incql/incql/backends/storage/internal/avro"
 	"github.com/incql/incql/backends/storage/internal/csv"
 	"github.com/incql/incql/backends/storage/internal/format"
 	"github.com/incql/incql/backends/storage/internal/json"
 	"github.com/incql/incql/backends/storage/internal/parquet"
 	"github.com/incql/incql/backends/storage/internal/text"
+	"github.com/incql/incql/backends/storage/internal/xml"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/formats"
 	"github.com/incql/incql/ir/plan"
@@ -22,6 +24,8 @@ var implemented = map[string]format.Format{
 	"csv":     csv.Format,
 	"json":    json.Format,
 	"text":    text.Format,
+	"avro":    avro.Format,
+	"xml":     xml.Format,
 }
 
 // titled is a format, and its name in messages.

@@ -59,10 +59,10 @@ var utc = &plan.Mode{TimeZone: "UTC"}
 func TestEveryPlainFormatIsReadFromAnyFileSystem(t *testing.T) {
 	schema := types.Struct(types.Field{Name: "s", Type: types.String, Nullable: true})
 	for _, name := range formats.Plain() {
-		files := fstest.MapFS{}
+		files, options := fstest.MapFS{}, map[string]string{"rowTag": "r"}
 		for part, text := range map[string]string{"p=1": "a", "p=2": "b", "p=30": "c"} {
 			var out bytes.Buffer
-			writer := must(NewWriter(name, &out, schema))
+			writer := must(must(newEncoder(&plan.Source{Format: name, Options: options}, schema, utc)).Start(&out))
 			batch := arrowtypes.Batch(schema, [][]value.Value{{text}})
 			if err := errors.Join(writer.Write(batch), writer.Close()); err != nil {
 				t.Fatal(err)
@@ -75,7 +75,8 @@ func TestEveryPlainFormatIsReadFromAnyFileSystem(t *testing.T) {
 			table + "/p=?":         "[[a] [b]]",
 			table + "/p={1,30}/p*": "[[a] [c]]",
 		} {
-			source := must(provider.Describe(t.Context(), plan.Source{Format: name, Paths: []string{location}}, utc))
+			given := plan.Source{Format: name, Paths: []string{location}, Options: options}
+			source := must(provider.Describe(t.Context(), given, utc))
 			if got := fmt.Sprint(scanAll(t, provider, source)); got != want {
 				t.Errorf("%s has %s", location, got)
 			}

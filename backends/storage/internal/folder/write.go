@@ -57,7 +57,7 @@ func newPartWriter(write *plan.Write) (_ *partWriter, err error) {
 		id: uuid.NewString(), source: source, stored: format.StoredFields(source),
 		byTask: write.ByTask, parts: map[string]int{},
 	}
-	if w.encoder, err = newEncoder(source, format.FieldsAt(source.Schema, w.stored), mode); err != nil {
+	if w.encoder, err = newEncoder(source, fileSchema(write, w.stored), mode); err != nil {
 		return nil, err
 	}
 	o := records.Options(source.Options)
@@ -67,6 +67,20 @@ func newPartWriter(write *plan.Write) (_ *partWriter, err error) {
 		w.partitions = append(w.partitions, slices.IndexFunc(source.Schema.Fields, isNamed))
 	}
 	return w, nil
+}
+
+// fileSchema returns the fields of a write's files.
+func fileSchema(write *plan.Write, stored []int) *types.Type {
+	schema := format.FieldsAt(write.Target.Schema, stored)
+	if _, tellsNulls := implemented[write.Target.Format].(format.NullAware); tellsNulls && write.Input != nil {
+		columns := write.Stored()
+		for i, at := range stored {
+			if f, own := &schema.Fields[i], columns[at]; own.Type.AsNullable().Equal(f.Type) {
+				f.Type, f.Nullable = own.Type, own.Nullable
+			}
+		}
+	}
+	return schema
 }
 
 // fill runs the write's query into a folder.

@@ -1,9 +1,12 @@
 package format
 
 import (
+	"slices"
+
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 
+	"github.com/incql/incql/internal/xslices"
 	"github.com/incql/incql/ir/arrowtypes"
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/vector"
@@ -32,4 +35,18 @@ func Batch(read *plan.Read, file *plan.File, stored []*vector.Builder, rows int,
 		columns[i] = arrowtypes.Array(column, schema.Field(i).Type)
 	}
 	return array.NewRecordBatch(schema, columns, int64(rows))
+}
+
+// WantedBatch is Batch for a column of each of WantedFields.
+func WantedBatch(read *plan.Read, file *plan.File, wanted []*vector.Builder, rows int) arrow.RecordBatch {
+	places := WantedFields(read)
+	stored := slices.DeleteFunc(slices.Clone(read.Fields), func(i int) bool { return read.Source.Partition(i) >= 0 })
+	columns := xslices.Map(stored, func(field int) *vector.Builder { return wanted[slices.Index(places, field)] })
+	return Batch(read, file, columns, rows, nil)
+}
+
+// IsFull reports whether the rows that are being built make a batch.
+func IsFull(rows *vector.Builder) bool {
+	const mostRows, mostBytes, checkEvery = 8192, 8 << 20, 16
+	return rows.Len() >= mostRows || rows.Len()%checkEvery == 0 && rows.Size() > mostBytes
 }

@@ -40,3 +40,8 @@ func SameNames(a, b []string, mode *plan.Mode) bool {
 func FieldIndex(fields []types.Field, name string, mode *plan.Mode) int {
 	return slices.IndexFunc(fields, func(f types.Field) bool { return sameName(f.Name, name, mode) })
 }
+
+// WantedFields returns those of StoredFields that a read needs.
+func WantedFields(read *plan.Read) []int {
+	return slices.DeleteFunc(StoredFields(read.Source), func(i int) bool { return !slices.Contains(read.Fields, i) })
+}

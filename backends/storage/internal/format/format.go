@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -34,6 +35,9 @@ type Format interface {
 	// Encoder checks the options of a write.
 	Encoder(o records.Options, schema *types.Type, mode *plan.Mode) (Encoder, error)
 }
+
+// NullAware is a Format whose files tell which values can be null. Its Encoder gets the types of the query.
+type NullAware interface{ TellsNulls() }
 
 // Encoder writes the files of one write.
 type Encoder struct {
@@ -71,3 +75,31 @@ func Failure(code diag.Code, err error) error {
 
 // Contained turns any panic of an action into an error, as nothing else on a format's own goroutine would.
 func Contained(action func() error) error { return diag.Contain("reading or writing a file", action) }
+
+// Reading is WithFile for a use that may raise diagnostics. It adds the name of the file to any error.
+func Reading(ctx context.Context, files filesystem.FileSystem, path string, use func(filesystem.File) error) error {
+	return WithFile(ctx, files, path, func(data filesystem.File) error {
+		err := Failure(diag.InvalidArgument, Contained(func() error { return use(data) }))
+		if err == nil || ctx.Err() != nil {
+			return err
+		}
+		named := *diag.From(err)
+		named.Message = path + ": " + named.Message
+		if named.Code == diag.InvalidArgument {
+			named.Code = diag.FailedReadFileNoHint
+		}
+		return &named
+	})
+}
+
+// Writing runs an action that may raise diagnostics. A value that does not fit its file fails the task, as in Spark.
+func Writing(action func() error) error {
+	err := Contained(action)
+	misfits := []diag.Code{diag.InvalidArgument, diag.AvroCannotWriteNullField}
+	if err != nil && slices.Contains(misfits, diag.From(err).Code) {
+		failed := *diag.From(err)
+		failed.Code = diag.TaskWriteFailed
+		return &failed
+	}
+	return err
+}

@@ -21,8 +21,8 @@ import (
 	"github.com/incql/incql/ir/text/records"
 )
 
-// decompressed reads a text file by the codec that its name ends in.
-func decompressed(name string, in io.Reader) (io.Reader, error) {
+// Decompressed reads a text file by the codec that its name ends in.
+func Decompressed(name string, in io.Reader) (io.Reader, error) {
 	switch extension := filepath.Ext(name); extension {
 	case ".gz":
 		return gzip.NewReader(in)
@@ -84,14 +84,22 @@ func encodingOf(o records.Options) (_ encoding.Encoding, isWide bool, _ error) {
 		return utf32.UTF32(utf32.BigEndian, utf32.UseBOM), true, nil
 	}
 	// Spark 4 has only those above. Our own option tidy adds those that spreadsheets write.
-	for _, known := range charmap.All {
-		page, isPage := known.(*charmap.Charmap)
-		if isPage && o.Flag("tidy", false) && strings.EqualFold(strings.ReplaceAll(page.String(), " ", "-"), name) {
-			return page, false, nil
-		}
+	if page := CodePage(name); page != nil && o.Flag("tidy", false) {
+		return page, false, nil
 	}
 	return nil, false, diag.New(diag.InvalidParameterValueCharset, "there is no encoding %q", name).
 		WithHint("use UTF-8, ISO-8859-1, US-ASCII, UTF-16, UTF-16BE, UTF-16LE or UTF-32")
+}
+
+// CodePage returns the encoding with a name such as windows-1252 or ISO-8859-15, or nil.
+func CodePage(name string) *charmap.Charmap {
+	for _, known := range charmap.All {
+		page, isPage := known.(*charmap.Charmap)
+		if isPage && strings.EqualFold(strings.ReplaceAll(page.String(), " ", "-"), name) {
+			return page
+		}
+	}
+	return nil
 }
 
 // ascii reads every other byte as U+FFFD, and writes every other character as a question mark.

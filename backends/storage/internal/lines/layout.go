@@ -161,7 +161,7 @@ func (l *Layout) EachBlock(
 
 // decoded returns the text of a file as UTF-8, unless it claims to be that and is not.
 func (l *Layout) decoded(name string, raw io.Reader) (io.Reader, error) {
-	in, err := decompressed(name, raw)
+	in, err := Decompressed(name, raw)
 	switch {
 	case err != nil:
 		return nil, err

@@ -11,7 +11,6 @@ import (
 
 	"github.com/incql/incql/backends/storage/internal/filesystem"
 	"github.com/incql/incql/backends/storage/internal/format"
-	"github.com/incql/incql/internal/xslices"
 	"github.com/incql/incql/ir/arrowtypes"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/plan"
@@ -50,9 +49,6 @@ func (r Reader) Check(source *plan.Source) error {
 	return err
 }
 
-// bytesPerField is what an estimate takes a field to need.
-const bytesPerField = 8
-
 // Splits makes one of each file.
 func (r Reader) Splits(
 	_ context.Context, _ filesystem.FileSystem, read *plan.Read, of []plan.File,
@@ -60,12 +56,7 @@ func (r Reader) Splits(
 	if _, err := r.scanner(read); err != nil {
 		return nil, err
 	}
-	rowBytes := int64(bytesPerField * max(1, len(read.Source.Schema.Fields)))
-	splits := make([]plan.Split, len(of))
-	for i, file := range of {
-		splits[i] = plan.Split{File: file, Rows: 1 + file.Size/rowBytes}
-	}
-	return splits, nil
+	return format.WholeFiles(read, of), nil
 }
 
 // Open implements format.Format.
@@ -84,30 +75,29 @@ func (r Reader) Open(
 type scanner struct {
 	*Parser
 	read *plan.Read
-	// places has, for each field of the read that is no partition column, where it is among the wanted fields.
-	places []int
-	row    *types.Type
+	row  *types.Type
 }
 
 func (r Reader) scanner(read *plan.Read) (*scanner, error) {
-	isUnread := func(i int) bool { return !slices.Contains(read.Fields, i) }
-	wanted := slices.DeleteFunc(format.StoredFields(read.Source), isUnread)
+	wanted := format.WantedFields(read)
 	parser, err := r(read.Source, wanted)
 	if err != nil {
 		return nil, err
 	}
-	if len(wanted) == 1 && parser.Corrupt == 0 {
-		return nil, diag.New(diag.UnsupportedFeatureQueryOnlyCorruptRecordColumn,
+	if err := CheckWanted(wanted, parser.Corrupt); err != nil {
+		return nil, err
+	}
+	return &scanner{Parser: parser, read: read, row: RowType(read.Source, wanted, parser.Corrupt)}, nil
+}
+
+// CheckWanted takes the fields that a query reads, and the CorruptPlace among them.
+func CheckWanted(wanted []int, corrupt int) error {
+	if len(wanted) == 1 && corrupt == 0 {
+		return diag.New(diag.UnsupportedFeatureQueryOnlyCorruptRecordColumn,
 			"a query cannot read the column for malformed records and no other").
 			WithHint("cache the frame first, so that all of its columns count")
 	}
-	s := &scanner{Parser: parser, read: read, row: RowType(read.Source, wanted, parser.Corrupt)}
-	for _, field := range read.Fields {
-		if place := slices.Index(wanted, field); place >= 0 {
-			s.places = append(s.places, place)
-		}
-	}
-	return s, nil
+	return nil
 }
 
 func (s *scanner) batch(b *Block) (_ arrow.RecordBatch, err error) {
@@ -144,8 +134,7 @@ func (s *scanner) batch(b *Block) (_ arrow.RecordBatch, err error) {
 	if s.Corrupt >= 0 {
 		wanted = slices.Insert(wanted, s.Corrupt, malformed)
 	}
-	stored := xslices.Map(s.places, func(place int) *vector.Builder { return wanted[place] })
-	return format.Batch(s.read, b.File, stored, kept, nil), nil
+	return format.WantedBatch(s.read, b.File, wanted, kept), nil
 }
 
 // RowType returns the type of the rows that a Parser appends.

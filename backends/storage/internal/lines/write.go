@@ -29,6 +29,9 @@ type lineWriter struct {
 	schema    *types.Type
 	separator string
 	record    Record
+	// opening is written before the first row, and closing after the last.
+	opening, closing []byte
+	hasRows          bool
 	// pending has the batches that are being encoded and written, in order.
 	pending      []pendingBatch
 	pendingBytes int64
@@ -48,7 +51,18 @@ type Line func(out []byte, i int) ([]byte, bool)
 // NewEncoder returns the encoder of files with a line for each row, below the header if there is one.
 func NewEncoder(
 	o records.Options, schema *types.Type, extension string, header []byte, record Record,
-) (_ format.Encoder, err error) {
+) (format.Encoder, error) {
+	return newEncoder(o, extension, header, lineWriter{schema: schema, record: record})
+}
+
+// NewEnclosingEncoder returns the encoder of files whose rows stand between two texts. A file without rows is empty.
+func NewEnclosingEncoder(
+	o records.Options, schema *types.Type, extension string, opening, closing []byte, record Record,
+) (format.Encoder, error) {
+	return newEncoder(o, extension, nil, lineWriter{schema: schema, record: record, opening: opening, closing: closing})
+}
+
+func newEncoder(o records.Options, extension string, header []byte, model lineWriter) (_ format.Encoder, err error) {
 	defer diag.Catch(&err)
 	separator := o.Text("lineSep", "\n")
 	if separator == "" {
@@ -63,7 +77,8 @@ func NewEncoder(
 		return format.Encoder{}, err
 	}
 	start := func(out io.Writer) (_ format.Writer, err error) {
-		w := &lineWriter{out: out, schema: schema, separator: separator, record: record}
+		w := new(model)
+		w.out, w.separator = out, separator
 		if compression.start != nil {
 			compressed, err := compression.start(out)
 			if err != nil {
@@ -108,6 +123,12 @@ func (w *lineWriter) Write(batch arrow.RecordBatch) error {
 	const fewRows = 512 // as where a write has many files open
 	// An engine makes rows in bursts, and stands still until they are taken.
 	const mostPendingBytes = 16 << 20
+	if w.opening != nil && !w.hasRows && batch.NumRows() > 0 {
+		w.hasRows = true
+		if _, err := w.out.Write(w.opening); err != nil {
+			return err
+		}
+	}
 	var earlier *task[struct{}]
 	if len(w.pending) > 0 {
 		earlier = w.pending[len(w.pending)-1].task
@@ -119,7 +140,7 @@ func (w *lineWriter) Write(batch arrow.RecordBatch) error {
 		buffer := buffers.Get().(*[]byte)
 		defer buffers.Put(buffer)
 		defer batch.Release()
-		failure := format.Contained(func() error {
+		failure := format.Writing(func() error {
 			*buffer = w.encode((*buffer)[:0], batch)
 			return nil
 		})
@@ -164,6 +185,9 @@ func (w *lineWriter) wait(most int64) (err error) {
 
 func (w *lineWriter) Close() error {
 	err := w.wait(0)
+	if err == nil && w.hasRows {
+		_, err = w.out.Write(w.closing)
+	}
 	for _, closer := range w.closers {
 		err = errors.Join(err, closer.Close())
 	}

@@ -41,8 +41,8 @@ func newTimes(o records.Options, mode *plan.Mode) times {
 	switch {
 	case t.instantType == asMicros || t.instantType == asMillis:
 		t.instantMode = t.dateMode
-	case (t.dateMode == rebase.Legacy) != (t.instantMode == rebase.Legacy): // only INT96 can have another calendar than dates
-		t.instantType = asInt96
+	case (t.dateMode == rebase.Legacy) != (t.instantMode == rebase.Legacy):
+		t.instantType = asInt96 // only it can have another calendar than dates
 	case t.instantType == "":
 		t.instantType = asMicros
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/incql/incql/backends/storage/internal/format"
 	"github.com/incql/incql/ir/catalog"
 	"github.com/incql/incql/ir/diag"
+	"github.com/incql/incql/ir/formats"
 	"github.com/incql/incql/ir/plan"
 )
 
@@ -29,6 +30,7 @@ var _ catalog.Catalog = Catalog{}
 
 var formatsByExtension = map[string]string{
 	".parquet": "parquet", ".csv": "csv", ".tsv": "csv", ".json": "json", ".jsonl": "json", ".ndjson": "json",
+	".avro": "avro",
 }
 
 // splitName returns a file's name in lower case and without its endings, and its format if those name one.
@@ -103,8 +105,9 @@ func (c Catalog) guess(ctx context.Context, source *plan.Source) (*plan.Source, 
 		return format.RememberedOf(ctx, system, source, (&csvGuess{guess: newGuess(ctx, system, source)}).run)
 	case "json":
 		return newGuess(ctx, system, source).json()
+	case "parquet":
+		source.Options = map[string]string{"mergeSchema": "true"}
 	}
-	source.Options = map[string]string{"mergeSchema": "true"}
 	return source, nil
 }
 
@@ -114,7 +117,14 @@ func commonFormat(source *plan.Source) (common string, _ error) {
 		return "", diag.New(diag.UnableToInferSchema, "%s is empty", source.Paths[0])
 	}
 	for _, file := range source.Files {
-		_, own := splitName(filepath.Base(file.Path))
+		name, own := splitName(filepath.Base(file.Path))
+		switch filepath.Ext(strings.TrimSuffix(name, ".gz")) {
+		case ".xml":
+			return "", diag.New(diag.AmbiguousFile, "nothing says which elements of %s are rows", file.Path).
+				WithHint("declare a view or a table that is USING xml, with the options path and rowTag")
+		case ".orc":
+			return "", formats.Refusal("orc")
+		}
 		own = cmp.Or(own, "parquet")
 		if common != "" && own != common {
 			return "", diag.New(diag.AmbiguousFile,

@@ -24,7 +24,9 @@ type Grid struct {
 }
 
 // NewGrid shows up to limit of the rows. If truncate is positive, it is the most characters in a cell.
-func NewGrid(schema *types.Type, rows [][]value.Value, zone *time.Location, limit, truncate int) *Grid {
+func NewGrid(
+	schema *types.Type, rows [][]value.Value, zone *time.Location, style value.BinaryStyle, limit, truncate int,
+) *Grid {
 	g := &Grid{more: len(rows) > limit, right: truncate > 0}
 	for _, f := range schema.Fields {
 		g.header = append(g.header, types.EscapeControls(f.Name))
@@ -32,7 +34,7 @@ func NewGrid(schema *types.Type, rows [][]value.Value, zone *time.Location, limi
 	for _, row := range rows[:min(len(rows), limit)] {
 		cells := make([]string, len(row))
 		for i, v := range row {
-			cells[i] = shorten(types.EscapeControls(value.Show(v, schema.Fields[i].Type, zone)), truncate)
+			cells[i] = shorten(types.EscapeControls(style.Show(v, schema.Fields[i].Type, zone)), truncate)
 		}
 		g.rows = append(g.rows, cells)
 	}
