@@ -115,7 +115,9 @@ func (r *Request) write(write *plan.Write) (*Table, error) {
 		}
 	}
 	if write.Afterwards != nil {
-		change := &plan.CatalogChange{Kind: plan.ChangeAlter, Name: write.Table.Name, Before: write.Table, After: write.Afterwards}
+		change := &plan.CatalogChange{
+			Kind: plan.ChangeAlter, Name: write.Table.Name, Before: write.Table, After: write.Afterwards,
+		}
 		if err := r.Unit.Catalog.Apply(r.ctx, change); err != nil {
 			return nil, err
 		}

@@ -137,7 +137,8 @@ func (r *Request) setVariables(names []*ingress.Name, query ingress.Relation) {
 
 // assignments returns the query with each column cast to its variable's type.
 func (r *Request) assignments(variables []*session.Variable, query ingress.Relation) ingress.Relation {
-	if ingress.Holds(&ingress.Subquery{Query: query}, r.Unit.Limits, isDefault) && !r.resolves(query) { // else a column has that name
+	// A query that resolves has a column of that name.
+	if ingress.Holds(&ingress.Subquery{Query: query}, r.Unit.Limits, isDefault) && !r.resolves(query) {
 		query = withDefaults(query, variables)
 	}
 	if list, ok := query.(*ingress.Project); ok && list.Input.NodeKind() == ingress.KindOneRow &&

@@ -33,6 +33,7 @@ const (
 	ArithmeticOverflow          Code = "ARITHMETIC_OVERFLOW"
 	ArtifactAlreadyExists       Code = "ARTIFACT_ALREADY_EXISTS"
 	AssignmentArityMismatch     Code = "ASSIGNMENT_ARITY_MISMATCH"
+	AvroCannotWriteNullField    Code = "AVRO_CANNOT_WRITE_NULL_FIELD"
 	// An adapter's engine could not be reached, or died, or failed without a condition of Spark's.
 	BackendFailed                                  Code = "BACKEND_FAILED"
 	BinaryArithmeticOverflow                       Code = "BINARY_ARITHMETIC_OVERFLOW"
@@ -52,6 +53,7 @@ const (
 	CastOverflowInTableInsert                      Code = "CAST_OVERFLOW_IN_TABLE_INSERT"
 	CatalogNotFound                                Code = "CATALOG_NOT_FOUND"
 	CodecNotAvailableWithAvailableCodecsSuggestion Code = "CODEC_NOT_AVAILABLE.WITH_AVAILABLE_CODECS_SUGGESTION"
+	CodecShortNameNotFound                         Code = "CODEC_SHORT_NAME_NOT_FOUND"
 	CollationInvalidName                           Code = "COLLATION_INVALID_NAME"
 	CollationMismatchExplicit                      Code = "COLLATION_MISMATCH.EXPLICIT"
 	CollectionSizeLimitExceededParameter           Code = "COLLECTION_SIZE_LIMIT_EXCEEDED.PARAMETER"
@@ -105,6 +107,7 @@ const (
 	DatatypeMismatchSpecifiedWindowFrameUnacceptedType     Code = "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE"
 	DatatypeMismatchSpecifiedWindowFrameWrongComparison    Code = "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_WRONG_COMPARISON"
 	DatatypeMismatchStackColumnDiffTypes                   Code = "DATATYPE_MISMATCH.STACK_COLUMN_DIFF_TYPES"
+	DatatypeMismatchTypeCheckFailureWithHint               Code = "DATATYPE_MISMATCH.TYPE_CHECK_FAILURE_WITH_HINT"
 	DatatypeMismatchUnexpectedInputType                    Code = "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE"
 	DatatypeMismatchUnexpectedNull                         Code = "DATATYPE_MISMATCH.UNEXPECTED_NULL"
 	DatatypeMismatchUnsupportedInputType                   Code = "DATATYPE_MISMATCH.UNSUPPORTED_INPUT_TYPE"
@@ -347,6 +350,7 @@ const (
 	InvalidBucketCount                                            Code = "INVALID_BUCKET_COUNT"
 	InvalidCloneSessionRequestTargetSessionIDAlreadyExists        Code = "INVALID_CLONE_SESSION_REQUEST.TARGET_SESSION_ID_ALREADY_EXISTS"
 	InvalidCloneSessionRequestTargetSessionIDFormat               Code = "INVALID_CLONE_SESSION_REQUEST.TARGET_SESSION_ID_FORMAT"
+	InvalidColumnNameAsPath                                       Code = "INVALID_COLUMN_NAME_AS_PATH"
 	InvalidColumnOrFieldDataType                                  Code = "INVALID_COLUMN_OR_FIELD_DATA_TYPE"
 	InvalidConfValueOutOfRangeOfOptions                           Code = "INVALID_CONF_VALUE.OUT_OF_RANGE_OF_OPTIONS"
 	InvalidConfValueRequirement                                   Code = "INVALID_CONF_VALUE.REQUIREMENT"
@@ -577,6 +581,7 @@ const (
 	SQLConfNotFound                                                                     Code = "SQL_CONF_NOT_FOUND"
 	SQLScriptInExecuteImmediate                                                         Code = "SQL_SCRIPT_IN_EXECUTE_IMMEDIATE"
 	StarGroupByPos                                                                      Code = "STAR_GROUP_BY_POS"
+	StdsInvalidOptionValueWithMessage                                                   Code = "STDS_INVALID_OPTION_VALUE.WITH_MESSAGE"
 	SumOfLimitAndOffsetExceedsMaxInt                                                    Code = "SUM_OF_LIMIT_AND_OFFSET_EXCEEDS_MAX_INT"
 	TableOrViewAlreadyExists                                                            Code = "TABLE_OR_VIEW_ALREADY_EXISTS"
 	TableOrViewNotFound                                                                 Code = "TABLE_OR_VIEW_NOT_FOUND"
@@ -676,6 +681,7 @@ const (
 	WrongColumnDefaultsForDeltaFeatureNotEnabled               Code = "WRONG_COLUMN_DEFAULTS_FOR_DELTA_FEATURE_NOT_ENABLED"
 	WrongCommandForObjectType                                  Code = "WRONG_COMMAND_FOR_OBJECT_TYPE"
 	WrongNumArgsWithoutSuggestion                              Code = "WRONG_NUM_ARGS.WITHOUT_SUGGESTION"
+	XmlRowTagMissing                                           Code = "XML_ROW_TAG_MISSING"
 )
 
 var codes = []Code{
@@ -690,6 +696,7 @@ var codes = []Code{
 	"ARITHMETIC_OVERFLOW",
 	"ARTIFACT_ALREADY_EXISTS",
 	"ASSIGNMENT_ARITY_MISMATCH",
+	"AVRO_CANNOT_WRITE_NULL_FIELD",
 	"BACKEND_FAILED",
 	"BINARY_ARITHMETIC_OVERFLOW",
 	"CANNOT_ALTER_PARTITION_COLUMN",
@@ -708,6 +715,7 @@ var codes = []Code{
 	"CAST_OVERFLOW_IN_TABLE_INSERT",
 	"CATALOG_NOT_FOUND",
 	"CODEC_NOT_AVAILABLE.WITH_AVAILABLE_CODECS_SUGGESTION",
+	"CODEC_SHORT_NAME_NOT_FOUND",
 	"COLLATION_INVALID_NAME",
 	"COLLATION_MISMATCH.EXPLICIT",
 	"COLLECTION_SIZE_LIMIT_EXCEEDED.PARAMETER",
@@ -760,6 +768,7 @@ var codes = []Code{
 	"DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE",
 	"DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_WRONG_COMPARISON",
 	"DATATYPE_MISMATCH.STACK_COLUMN_DIFF_TYPES",
+	"DATATYPE_MISMATCH.TYPE_CHECK_FAILURE_WITH_HINT",
 	"DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE",
 	"DATATYPE_MISMATCH.UNEXPECTED_NULL",
 	"DATATYPE_MISMATCH.UNSUPPORTED_INPUT_TYPE",
@@ -995,6 +1004,7 @@ var codes = []Code{
 	"INVALID_BUCKET_COUNT",
 	"INVALID_CLONE_SESSION_REQUEST.TARGET_SESSION_ID_ALREADY_EXISTS",
 	"INVALID_CLONE_SESSION_REQUEST.TARGET_SESSION_ID_FORMAT",
+	"INVALID_COLUMN_NAME_AS_PATH",
 	"INVALID_COLUMN_OR_FIELD_DATA_TYPE",
 	"INVALID_CONF_VALUE.OUT_OF_RANGE_OF_OPTIONS",
 	"INVALID_CONF_VALUE.REQUIREMENT",
@@ -1213,6 +1223,7 @@ var codes = []Code{
 	"SQL_CONF_NOT_FOUND",
 	"SQL_SCRIPT_IN_EXECUTE_IMMEDIATE",
 	"STAR_GROUP_BY_POS",
+	"STDS_INVALID_OPTION_VALUE.WITH_MESSAGE",
 	"SUM_OF_LIMIT_AND_OFFSET_EXCEEDS_MAX_INT",
 	"TABLE_OR_VIEW_ALREADY_EXISTS",
 	"TABLE_OR_VIEW_NOT_FOUND",
@@ -1311,6 +1322,7 @@ var codes = []Code{
 	"WRONG_COLUMN_DEFAULTS_FOR_DELTA_FEATURE_NOT_ENABLED",
 	"WRONG_COMMAND_FOR_OBJECT_TYPE",
 	"WRONG_NUM_ARGS.WITHOUT_SUGGESTION",
+	"XML_ROW_TAG_MISSING",
 }
 
 func (c Code) facts() (Class, string) {
@@ -1337,6 +1349,8 @@ func (c Code) facts() (Class, string) {
 		return ClassRuntime, "42713"
 	case AssignmentArityMismatch:
 		return ClassAnalysis, "42802"
+	case AvroCannotWriteNullField:
+		return ClassRuntime, "22004"
 	case BackendFailed:
 		return ClassGeneral, "58000"
 	case BinaryArithmeticOverflow:
@@ -1373,6 +1387,8 @@ func (c Code) facts() (Class, string) {
 		return ClassGeneral, "42P08"
 	case CodecNotAvailableWithAvailableCodecsSuggestion:
 		return ClassIllegalArgument, "56038"
+	case CodecShortNameNotFound:
+		return ClassIllegalArgument, "42704"
 	case CollationInvalidName:
 		return ClassParse, "42704"
 	case CollationMismatchExplicit:
@@ -1476,6 +1492,8 @@ func (c Code) facts() (Class, string) {
 	case DatatypeMismatchSpecifiedWindowFrameWrongComparison:
 		return ClassAnalysis, "42K09"
 	case DatatypeMismatchStackColumnDiffTypes:
+		return ClassAnalysis, "42K09"
+	case DatatypeMismatchTypeCheckFailureWithHint:
 		return ClassAnalysis, "42K09"
 	case DatatypeMismatchUnexpectedInputType:
 		return ClassAnalysis, "42K09"
@@ -1947,6 +1965,8 @@ func (c Code) facts() (Class, string) {
 		return ClassGeneral, "42K04"
 	case InvalidCloneSessionRequestTargetSessionIDFormat:
 		return ClassGeneral, "42K04"
+	case InvalidColumnNameAsPath:
+		return ClassAnalysis, "46121"
 	case InvalidColumnOrFieldDataType:
 		return ClassAnalysis, "42000"
 	case InvalidConfValueOutOfRangeOfOptions:
@@ -2383,6 +2403,8 @@ func (c Code) facts() (Class, string) {
 		return ClassAnalysis, "07501"
 	case StarGroupByPos:
 		return ClassAnalysis, "0A000"
+	case StdsInvalidOptionValueWithMessage:
+		return ClassAnalysis, "42616"
 	case SumOfLimitAndOffsetExceedsMaxInt:
 		return ClassAnalysis, "22003"
 	case TableOrViewAlreadyExists:
@@ -2579,6 +2601,8 @@ func (c Code) facts() (Class, string) {
 		return ClassAnalysis, "42809"
 	case WrongNumArgsWithoutSuggestion:
 		return ClassAnalysis, "42605"
+	case XmlRowTagMissing:
+		return ClassAnalysis, "42KDF"
 	}
 	return ClassGeneral, ""
 }

@@ -72,7 +72,8 @@ var (
 		isAmong := amongLower(characters)
 		for str != "" {
 			last, size := utf8.DecodeLastRuneInString(str)
-			if isDotted := strings.HasSuffix(str, "i"+dotAbove) || strings.HasSuffix(str, "I"+dotAbove); isDotted && isAmong("İ") {
+			isDotted := strings.HasSuffix(str, "i"+dotAbove) || strings.HasSuffix(str, "I"+dotAbove)
+			if isDotted && isAmong("İ") {
 				size++
 			} else if !isAmong(string(last)) {
 				break

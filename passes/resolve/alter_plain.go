@@ -172,7 +172,8 @@ func (r *resolver) alterNamespace(c *ingress.AlterDatabase) plan.Relation {
 	next := *r.namespace(name)
 	next.Comment = *cmp.Or(c.Comment, &next.Comment)
 	next.Collation = cmp.Or(c.Collation, next.Collation)
-	if c.Location != "" && !r.Open && !r.Setup && !strings.HasPrefix(c.Location, "/") && !strings.Contains(c.Location, ":/") {
+	isRelative := c.Location != "" && !strings.HasPrefix(c.Location, "/") && !strings.Contains(c.Location, ":/")
+	if isRelative && !r.Open && !r.Setup {
 		panic(diag.Unsupported("a relative location for a database").WithHint("give the whole path"))
 	}
 	if c.Location != "" {

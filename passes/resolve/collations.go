@@ -60,7 +60,8 @@ func (r *resolver) checkCollations(source *plan.Source) {
 		panic(diag.Unsupported("a collation in a Delta table").WithHint("cast the column to STRING"))
 	}
 	for i, f := range source.Schema.Fields {
-		isBucketed := source.Buckets != nil && slices.Contains(slices.Concat(source.Buckets.Columns, source.Buckets.SortedBy), f.Name)
+		isBucketed := source.Buckets != nil &&
+			slices.Contains(slices.Concat(source.Buckets.Columns, source.Buckets.SortedBy), f.Name)
 		if f.Type.HasCollation() && (isBucketed || source.Partition(i) >= 0) {
 			panic(diag.Unsupported("partitions or buckets by `%s`, which has a collation,", f.Name))
 		}

@@ -86,7 +86,9 @@ func (r *resolver) checkRoutineFields(fields []types.Field, repeated diag.Code) 
 
 // tryFunction resolves a function's body for null arguments, so that a mistake shows where it is defined.
 // It returns the columns of the function's entry.
-func (r *resolver) tryFunction(c *ingress.CreateFunction, name plan.TableName, in *session.Snapshot) (schema *types.Type) {
+func (r *resolver) tryFunction(
+	c *ingress.CreateFunction, name plan.TableName, in *session.Snapshot,
+) (schema *types.Type) {
 	trial := r.aside(in)
 	if err := catching(func() { schema = trial.resultOf(c, name) }); err != nil {
 		panic(diag.From(err).At(trial.place()))

@@ -61,7 +61,8 @@ func (r *resolver) foldingCall(f *function.Function, n *ingress.Call, s *scope) 
 		if star, ok := n.Args[0].(*ingress.Star); ok && len(star.Qualifier) == 0 && star.Except == nil && !star.Frame.Valid {
 			n = new(*n)
 			n.Args = []ingress.Expr{&ingress.Literal{Meta: star.Meta, Type: types.Int, Value: int64(1)}}
-		} else if ok && len(star.Qualifier) > 0 && !r.rules.CountOfTable && r.tryName(&ingress.Name{Parts: star.Qualifier}, s) == nil {
+		} else if ok && len(star.Qualifier) > 0 && !r.rules.CountOfTable &&
+			r.tryName(&ingress.Name{Parts: star.Qualifier}, s) == nil {
 			panic(diag.New(diag.InvalidQuery, "count cannot take %s.*", star.Qualifier).
 				WithHint("use count(*), or list the columns"))
 		}

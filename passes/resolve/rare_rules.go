@@ -69,7 +69,8 @@ func (r *resolver) checkInferred(described *plan.Source) {
 	for i, f := range described.Schema.Fields {
 		isText := described.Partition(i) >= 0 || slices.Contains([]string{"csv", "json", "xml"}, described.Format)
 		if isText && f.Type.Contains(func(t *types.Type) bool { return t.Kind == types.KindTimestamp }) {
-			panic(diag.Unsupported("inferring the timestamps of `%s` with %s set to TIMESTAMP_NTZ", f.Name, profile.KeyTimestampType).
+			panic(diag.Unsupported("inferring the timestamps of `%s` with %s set to TIMESTAMP_NTZ",
+				f.Name, profile.KeyTimestampType).
 				WithHint("give a schema"))
 		}
 	}

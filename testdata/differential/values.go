@@ -76,7 +76,8 @@ func (g *generator) edgeValues(t *types.Type) (values []string) {
 		least := "0." + strings.Repeat("0", max(t.Scale-1, 0)) + "1"
 		return each(typed, "0¦1¦-1¦2.5¦-0.5¦12.345¦59.99¦100¦'"+most+"'¦'-"+most+"'¦'"+least+"'")
 	} else if t.Collation != "" {
-		return each("CAST('#' AS "+t.SQL()+")", "¦ ¦a¦A¦a ¦abc¦ABC¦aBc def¦a,B,,c¦é¦É¦e¦Straße¦STRASSE¦İı¦i¦1¦-7¦true¦2024-02-29")
+		return each("CAST('#' AS "+t.SQL()+")",
+			"¦ ¦a¦A¦a ¦abc¦ABC¦aBc def¦a,B,,c¦é¦É¦e¦Straße¦STRASSE¦İı¦i¦1¦-7¦true¦2024-02-29")
 	} else if !t.IsNested() {
 		return edges[t.Kind]
 	}

@@ -96,6 +96,8 @@ func rules(name string) rule {
 		return onlyBinaries
 	case "overlap":
 		return overlap
+	case "parsedAvro":
+		return parsedAvro
 	case "parsedCSV":
 		return parsedCSV
 	case "parsedJSON":
@@ -106,6 +108,8 @@ func rules(name string) rule {
 		return percentileOf
 	case "positiveConstant":
 		return positiveConstant
+	case "printedAvro":
+		return printedAvro
 	case "printedBinary":
 		return printedBinary
 	case "printedJSON":
@@ -166,6 +170,8 @@ func rules(name string) rule {
 		return typedArguments
 	case "typedArray":
 		return typedArray
+	case "typedAvro":
+		return typedAvro
 	case "typedBounds":
 		return typedBounds
 	case "uniformDraw":
