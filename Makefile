@@ -11,7 +11,7 @@ UV := .tools/uv/bin/uv
 NEW_VENV = $(UV) venv -q --clear --no-project --python $$(command -v $(PYTHON)) $(@D)
 INSTALL = $(UV) pip install -q --system-certs --compile-bytecode --python $(@D)
 
-.PHONY: bench bench-files build test test-go test-python test-public test-pandas test-clients test-spark test-dbt test-s3 test-lake differential lint generate golden dist test-dist fuzz soak race
+.PHONY: bench bench-files build test test-go test-python test-public test-sql test-pandas test-clients test-spark test-dbt test-s3 test-lake differential lint generate golden dist test-dist fuzz soak race
 
 build:
 	go build -o bin/incqlc ./cmd/incqlc
@@ -32,6 +32,10 @@ test-public: build $(VENV)/.ready
 	PATH=$(abspath $(VENV))/bin:$$PATH $(VENV)/bin/python $(CONFORMANCE)/projects/check.py $(CONFORMANCE)/projects --incqlc bin/incqlc
 	CONFORMANCE=$(abspath $(CONFORMANCE)) go test ./frontends/client -run TPC
 	CONFORMANCE=$(abspath $(CONFORMANCE)) $(VENV)/bin/pytest -q testdata/python/public.py
+
+# The golden files of Spark's SQL tests, which Maven fetches once.
+test-sql: build $(VENV)/.ready
+	CONFORMANCE=$(abspath $(CONFORMANCE)) $(VENV)/bin/pytest -qs testdata/python/spark_sql.py
 
 # The docstring examples of the pandas API. A running Spark, at SPARK, is asked about those that fail. FLAGS takes --only and --show.
 test-pandas: build $(VENV)/.ready

@@ -19,7 +19,7 @@ var (
 		"internal", "lazy", "nondeterministic", "clocked", "sees_nulls", "try", "slow", "named", "modeless",
 		"arithmetic", "comparison", "equality", "connective", "commutative", "pads_chars", "divides", "tests_first",
 		"unguarded", "builds_struct", "chooses", "counts_rows", "names_partition", "names_file",
-		"branches", "obscures", "zoned",
+		"branches", "obscures", "zoned", "shows_nullability",
 		"ordered", "within_group", "order_as_argument", "sorts", "skips_nulls", "picks", "own_distinct", "grouping",
 		"by_peers", "offset", "range_framed", "scans",
 		"positional", "buckets", "table_only", "one_row", "deals",

@@ -24,6 +24,8 @@ func translate(message string) *diag.Diagnostic {
 		return diag.New(diag.ArithmeticOverflow, "%s", detail).WithHint("the try_ functions give null on overflow")
 	case kind == "Invalid Input" && strings.HasPrefix(detail, "More than one row returned by a subquery"):
 		return diag.New(diag.ScalarSubqueryTooManyRows, "a subquery that stands for one value returned more than one row")
+	case kind == "Invalid Input" && has("Map keys must be unique"):
+		return diag.New(diag.IncqlUncovered, "DuckDB cannot hold a map with equal keys, such as a cast may make")
 	case kind == "Not implemented" && has("correlated"):
 		return diag.New(diag.IncqlUncovered, "DuckDB cannot plan a subquery of this plan: %s", detail)
 	case kind == "Conversion" && has("Failure in decode"):

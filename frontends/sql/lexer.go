@@ -62,7 +62,7 @@ func (l *lexer) statement(rules *profile.Rules, limits *limit.Set) []token {
 		panic(past)
 	}
 	if l.tokens == nil {
-		l.tokens = make([]token, 0, min(len(l.text)/4+2, 4096))
+		l.tokens = make([]token, 0, min((len(l.text)-l.at)/4+2, 4096))
 	}
 	tokens, markers := l.tokens[:0], int32(0)
 	var open []int

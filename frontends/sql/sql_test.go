@@ -74,6 +74,7 @@ func FuzzScript(f *testing.F) {
 		"CREATE TABLE t (a MAP<INT, ARRAY<STRUCT<b: CHAR(2)>>> NOT NULL DEFAULT 1) USING csv OPTIONS (header true) " +
 			"PARTITIONED BY (a)",
 		"INSERT OVERWRITE t PARTITION (a = 1) SELECT IDENTIFIER('x'), :p; SET a.b = c d; SET TIME ZONE INTERVAL 1 HOUR",
+		"BEGIN DECLARE EXIT HANDLER FOR SQLEXCEPTION SELECT 1; l: WHILE a DO IF b THEN LEAVE l; END IF; END WHILE; END; USE d",
 	} {
 		f.Add(seed)
 	}
@@ -154,9 +155,14 @@ func TestWorkIsLinear(t *testing.T) {
 		{"VALUES ", "(1, 'a'), ", "(2, 'b')", ""},
 		{"FROM t", " |> SELECT a", "", ""},
 		{"SELECT CAST(a AS ", "ARRAY<", "INT", ">"},
+		{"BEGIN ", "SELECT CASE WHEN a THEN 1 END; ", "END", ""},
+		{"BEGIN ", "IF a THEN BEGIN ", "SELECT 1;", " END; END IF;"},
 	} {
 		build := func(n int) string {
 			sql := shape[0] + strings.Repeat(shape[1], n) + shape[2] + strings.Repeat(shape[3], n)
+			if strings.HasSuffix(sql, ";") {
+				return sql + " END"
+			}
 			return sql + strings.Repeat(")", strings.Count(sql, "(")-strings.Count(sql, ")"))
 		}
 		t.Run(fmt.Sprint(shape), func(t *testing.T) {

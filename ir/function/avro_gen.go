@@ -13,7 +13,7 @@ var familyAvro = []*Function{
 		{Params: []Param{{Name: "data", Type: &Pattern{Type: types.Binary}, Exact: true}, {Name: "json", Type: &Pattern{Class: ClassAny}, Const: true}, {Name: "options", Type: &Pattern{Class: ClassAny}, Const: true}}, Result: &Pattern{Class: ClassAny}, Null: "always", Rule: "parsedAvro", Kernel: "fromAvro", Flags: SeesNulls, Raises: []diag.Code{diag.MalformedRecordInParsingWithoutSuggestion}},
 	}},
 	{Name: "to_avro", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "x", Type: &Pattern{Class: ClassAny}}}, Result: &Pattern{Type: types.Binary}, Display: "to_avro({x}, NULL)", Restriction: "what may be null is written as a union. Spark leaves that out where its optimizer finds that no null comes, as after a filter", Null: "if_first", Rule: "printedAvro", Kernel: "toAvro", Flags: SeesNulls},
+		{Params: []Param{{Name: "x", Type: &Pattern{Class: ClassAny}}}, Result: &Pattern{Type: types.Binary}, Display: "to_avro({x}, NULL)", Null: "if_first", Rule: "printedAvro", Kernel: "toAvro", Flags: ShowsNullability | SeesNulls},
 		{Params: []Param{{Name: "x", Type: &Pattern{Class: ClassAny}}, {Name: "json", Type: &Pattern{Class: ClassAny}, Const: true}}, Result: &Pattern{Type: types.Binary}, Null: "if_first", Rule: "printedAvro", Kernel: "toAvro", Flags: SeesNulls},
 	}},
 	{Name: "schema_of_avro", Kind: Scalar, Signatures: []*Signature{

@@ -6,7 +6,7 @@ import types "github.com/incql/incql/ir/types"
 
 var familyCollations = []*Function{
 	{Name: "collate", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}, Exact: true}, {Name: "collation", Type: &Pattern{Type: types.String}, Const: true}}, Result: &Pattern{Type: types.String}, Rule: "recollation", Flags: Collates, Expansions: []Expansion{{Body: &Term{Name: "str"}}}},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}, Exact: true}, {Name: "collation", Type: &Pattern{Type: types.String}, Exact: true, Const: true}}, Result: &Pattern{Type: types.String}, Rule: "recollation", Flags: Collates, Expansions: []Expansion{{Body: &Term{Name: "str"}}}},
 	}},
 	{Name: "collation", Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}, Exact: true}}, Result: &Pattern{Type: types.String}, Null: "never", Flags: SeesNulls, Expansions: []Expansion{{Mode: "collated", Rule: "collationName"}, {Rule: "collationName"}}},

@@ -35,6 +35,8 @@ const (
 	Obscures       // its arguments cannot be read from its value, as with a hash or a count
 	Zoned          // it reads the session's time zone if it takes or gives a TIMESTAMP, or takes nothing
 
+	ShowsNullability // its value depends on which parts of its argument are nullable
+
 	// What a function does with a string that has a collation. Without one of these, or an expansion "in collated", it
 	// is refused.
 

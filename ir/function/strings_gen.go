@@ -38,7 +38,7 @@ var familyStrings = []*Function{
 		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "lowerCase", Flags: KeepsCollation | ChangesCase},
 	}},
 	{Name: "initcap", Kind: Scalar, Signatures: []*Signature{
-		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "titleCase", Flags: KeepsCollation | ChangesCase},
+		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.String}, Kernel: "titleCase"},
 	}},
 	{Name: "length", Aliases: []string{"len", "char_length", "character_length"}, Kind: Scalar, Signatures: []*Signature{
 		{Params: []Param{{Name: "str", Type: &Pattern{Type: types.String}}}, Result: &Pattern{Type: types.Int}, Kernel: "lengthOf", Flags: IgnoresCollation, Lowerings: []Lowering{{Target: "duckdb", Template: "length({str})"}}},

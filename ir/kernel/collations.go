@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -45,7 +46,7 @@ var (
 			bounds = append(bounds, [2]int{from, to})
 		}
 		switch count := int64(len(bounds)); {
-		case n == 0 || delimiter == "":
+		case n == 0 || n == math.MinInt32 || delimiter == "": // Spark negates the count
 			return ""
 		case n > count || -n > count:
 			return str

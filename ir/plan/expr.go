@@ -125,7 +125,8 @@ func MayFail(node Node) (fails bool) {
 			fails = fails || n.mayFail()
 		case *Cast:
 			from := n.Input.Type()
-			narrows := !n.Implicit && from.IsNumeric() && !n.To.IsFloating() || !n.Implicit && from.IsNested()
+			narrows := !n.Implicit && (from.IsNumeric() && !n.To.IsFloating() || from.IsNested()) ||
+				n.To.IsIntegral() && from.IsNumeric() && (!from.IsIntegral() || from.Kind > n.To.Kind)
 			parses := from.Kind == types.KindString || from.Kind == types.KindVariant
 			fails = fails || n.Mode.Errors == ANSI && n.To.Kind != types.KindString && (narrows || parses)
 		case Relation:

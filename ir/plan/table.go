@@ -72,6 +72,8 @@ type Namespace struct {
 	Properties        map[string]string
 	// Collation is the default of its new tables and views.
 	Collation string
+	// Folder is where its tables go if it has no Location. A catalog that knows it sets it, and does not store it.
+	Folder string
 }
 
 // Table is a catalog's entry for a table, or for a view or a function if it has SQL. It is immutable.

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-	"golang.org/x/text/language"
-
 	"github.com/incql/incql/ir/diag"
 )
 
@@ -30,32 +28,37 @@ func Collated(collation string) *Type {
 }
 
 var collationName = regexp.MustCompile(
-	`^(?:(UTF8_BINARY|UTF8_LCASE)|(UNICODE|[A-Z]{2,3})(_[A-Z]{4})?(_[A-Z]{3})?((?:_C[IS]|_A[IS]){0,2}))(_RTRIM)?$`)
+	`^(?:(UTF8_BINARY|UTF8_LCASE)|([A-Z]+(?:_[A-Z]{3,4})*)((?:_C[IS]|_A[IS]){0,2}))(_RTRIM)?$`)
+
+// collationBases are the names that Spark's collations have before their modifiers.
+const collationBases = `UTF8_BINARY UTF8_LCASE UNICODE
+af am ar ar_SAU as az be bg bn bo br bs bs_Cyrl ca ceb chr cs cy da de de_AUT dsb dz ee el en en_USA eo es et fa
+fa_AFG ff ff_Adlm fi fil fo fr fr_CAN fy ga gl gu ha haw he he_ISR hi hr hsb hu hy id id_IDN ig is it ja ka kk kl km
+kn ko kok ku ky lb lij lkt ln lo lt lv mk ml mn mr ms mt my nb nb_NOR ne nl nn no nso om or pa pa_Guru pa_Guru_IND
+pl ps pt ro ru sa se si sk sl smn sq sr sr_Cyrl sr_Cyrl_BIH sr_Cyrl_MNE sr_Cyrl_SRB sr_Latn sr_Latn_BIH sr_Latn_SRB
+st sv sw ta te th tk tn to tr ug uk ur uz vi wae wo xh yi yo zh zh_Hans zh_Hans_CHN zh_Hans_SGP zh_Hant zh_Hant_HKG
+zh_Hant_MAC zh_Hant_TWN zu`
 
 // ParseCollation returns a collation's name as Spark spells it, such as "en_USA_CI_AI".
 func ParseCollation(written string) (string, error) {
 	parts := collationName.FindStringSubmatch(strings.ToUpper(written))
-	if parts == nil || strings.Count(parts[5], "_C") > 1 || strings.Count(parts[5], "_A") > 1 {
-		return "", diag.New(diag.CollationInvalidName, "there is no collation %s", written).
-			WithHint("try UTF8_BINARY, UTF8_LCASE, UNICODE or UNICODE_CI")
-	}
-	name, script, modifiers := parts[1]+parts[2], parts[3], parts[5]
-	if parts[2] != "" && name != RootCollation {
-		name = strings.ToLower(name)
-		if base, err := language.ParseBase(name); err != nil || base.String() != name {
-			return "", diag.New(diag.CollationInvalidName, "there is no collation %s", written)
+	for name := range strings.FieldsSeq(collationBases) {
+		if parts == nil || !strings.EqualFold(name, parts[1]+parts[2]) {
+			continue
 		}
-	}
-	if script != "" {
-		name += script[:2] + strings.ToLower(script[2:])
-	}
-	name += parts[4]
-	for _, modifier := range []string{"_CI", "_AI"} {
-		if strings.Contains(modifiers, modifier) {
-			name += modifier
+		modifiers := parts[3]
+		if strings.Count(modifiers, "_C") > 1 || strings.Count(modifiers, "_A") > 1 {
+			break
 		}
+		for _, modifier := range []string{"_CI", "_AI"} {
+			if strings.Contains(modifiers, modifier) {
+				name += modifier
+			}
+		}
+		return name + parts[4], nil
 	}
-	return name + parts[6], nil
+	return "", diag.New(diag.CollationInvalidName, "there is no collation %s", written).
+		WithHint("try UTF8_BINARY, UTF8_LCASE, UNICODE or UNICODE_CI")
 }
 
 // HasCollation reports whether t is, or holds, a string that does not compare by its bytes.

@@ -221,7 +221,7 @@ func (r *resolver) describeNamespace(c *ingress.DescribeDatabase) *answer {
 	if namespace.Collation != "" {
 		output.with("Collation", namespace.Collation)
 	}
-	if output.with("Location", asURI(namespace.Location)); !c.Extended {
+	if output.with("Location", asURI(cmp.Or(namespace.Location, namespace.Folder))); !c.Extended {
 		return output
 	}
 	pairs := xslices.Map(slices.Sorted(maps.Keys(namespace.Properties)), func(key string) string {

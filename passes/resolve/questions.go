@@ -60,7 +60,7 @@ func (r *resolver) databaseDetails(c *ingress.AskCatalog) *answer {
 	for _, name := range names {
 		if fitsPattern(c.Pattern, name.Namespace) {
 			namespace := cmp.Or(r.namespace(name), &plan.Namespace{})
-			output.with(name.Namespace, name.Catalog, namespace.Comment, asURI(namespace.Location))
+			output.with(name.Namespace, name.Catalog, namespace.Comment, asURI(cmp.Or(namespace.Location, namespace.Folder)))
 		}
 	}
 	return output

@@ -107,12 +107,19 @@ func spared(c *bind.Context, call *plan.Call) *plan.Call {
 }
 
 func needsSparing(arg plan.Expr) bool {
-	size := 0
-	plan.Walk(arg, func(plan.Node) bool {
-		size++
+	size, overflows := 0, false
+	plan.Walk(arg, func(node plan.Node) bool {
+		call, ok := node.(*plan.Call)
+		size, overflows = size+1, overflows || ok && overflowsDecimal(call)
 		return size <= largestSpared
 	})
-	return size <= largestSpared && arg.NodeKind() != plan.KindLambda && (plan.MayFail(arg) || draws(arg))
+	return size <= largestSpared && arg.NodeKind() != plan.KindLambda && (overflows || plan.MayFail(arg) || draws(arg))
+}
+
+// overflowsDecimal reports whether a result may not fit its type. One with digits to spare always does.
+func overflowsDecimal(call *plan.Call) bool {
+	return call.Mode.Errors == plan.ANSI && call.Result.Precision == types.MaxPrecision &&
+		slices.Contains(call.Signature.Raises, diag.NumericValueOutOfRangeWithSuggestion)
 }
 
 // isFolded reports whether Spark evaluates an expression once, ahead of the rows. It never does so with raise_error.

@@ -21,6 +21,7 @@ func Run(unit *passes.Unit) error {
 	if query == nil || unit.IsOpen() {
 		return nil
 	}
+	checkNullability(query)
 	columns := &plan.Columns{Last: query.LastColumn}
 	e := expander{Context: &bind.Context{Columns: columns, Fold: fold.For(&unit.Environment)}}
 	spare := func(node plan.Node) plan.Node {

@@ -8,10 +8,7 @@ scalar from_avro {
 // A value in Avro's binary encoding, by a schema in JSON or else by the one that its type gives.
 scalar to_avro {
     is sees_nulls; null if_first; bind printedAvro; kernel toAvro
-    sig(x any) binary {
-        display "to_avro({x}, NULL)"
-        partial "what may be null is written as a union. Spark leaves that out where its optimizer finds that no null comes, as after a filter"
-    }
+    sig(x any) binary { is shows_nullability; display "to_avro({x}, NULL)" }
     sig(x any, const json any) binary
 }
 

@@ -1,7 +1,7 @@
 # Collations. A function takes a string that has one only if its entry says how: by a flag, or by an expansion "in collated".
 
 // The string under another collation.
-scalar collate(exact str string, const collation string) string { is collates; bind recollation; expand str }
+scalar collate(exact str string, exact const collation string) string { is collates; bind recollation; expand str }
 
 // The name of a string's collation.
 scalar collation(exact str string) string { is sees_nulls; null never; expand in collated rule collationName; expand rule collationName }

@@ -41,7 +41,7 @@ scalar "-" {
     sig(a timestamp_ntz, exact b timestamp_ntz) day_to_second { expand a - b }
     sig(exact a timestamp, exact b timestamp_ntz) day_to_second { expand cast(a as timestamp_ntz) - b }
     sig(exact a timestamp_ntz, exact b timestamp) day_to_second { expand a - cast(b as timestamp_ntz) }
-    sig(a time, b time) daytime { bind timeBetween; display "{a} - {b}" }
+    sig(exact a time, exact b time) daytime { bind timeBetween; display "{a} - {b}" }
     sig(exact a date, exact b int) date { display "date_sub({a}, {b})"; expand rule daysEarlier }
     sig(exact a date, b yearmonth) date { display "{a} - {b}"; expand a + negative(b) }
     sig(exact a date, b daytime) date { bind shiftDate; display "date_add({a}, (- extractansiintervaldays({b})))"; expand a + negative(b) }

@@ -45,7 +45,7 @@ scalar upper(str string) string { is keeps_collation, changes_case; alias ucase;
 scalar lower(str string) string { is keeps_collation, changes_case; alias lcase; kernel lowerCase }
 
 // The string in lower case, with a capital at its start and after each space.
-scalar initcap(str string) string { is keeps_collation, changes_case; kernel titleCase }
+scalar initcap(str string) string { kernel titleCase }
 
 // The number of characters or bytes.
 scalar length {

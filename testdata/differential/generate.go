@@ -88,6 +88,10 @@ func (g *generator) draw() probe {
 	c.text = c.spell(s, c.arguments(s))
 	switch s.Function.Kind {
 	case function.Aggregate:
+		// Without code generation, Spark garbles a string with a collation that it holds for a group.
+		if s.Is(function.Chooses) && strings.Contains(fmt.Sprint(c.text, c.probe.columns), "COLLATE") {
+			return g.draw()
+		}
 		c.aggregate(s)
 	case function.Window:
 		c.over("")

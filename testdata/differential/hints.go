@@ -10,8 +10,8 @@ import (
 // own. Those of Avro need a package that Spark does not come with.
 var notDrawn = []string{
 	"mode", "approx_top_k", "version", "aes_encrypt", "window", "window_time", "percentile_cont", "percentile_disc",
-	"grouping", "grouping_id", "named_struct", "raise_error", "make_time", "current_time", "time_diff", "time_trunc",
-	"to_time", "try_to_time", "from_avro", "to_avro", "schema_of_avro",
+	"grouping", "grouping_id", "named_struct", "raise_error", "current_time", "from_avro", "to_avro",
+	"schema_of_avro",
 }
 
 // inexact matches the functions whose last digits depend on the math library, or on the order of a sum.
@@ -78,6 +78,10 @@ var hints = []hint{
 	at(`slice.length`, "#", "0¦1¦2¦100¦-1"), // on one that overflows, Spark's interpreter and its compiled code disagree
 	at(`levenshtein.threshold`, "#", "0¦1¦3¦-1"),
 	at(`extract.field`, "'#'", "year¦yearofweek¦quarter¦month¦week¦day¦dow¦dow_iso¦doy¦hour¦minute¦second"),
+	at(`time_(trunc|diff).unit`, "'#'", "HOUR¦minute¦SECOND¦MILLISECOND¦microsecond¦DAY"),
+	at(`(try_)?to_time.str`, "'#'", "00:00:00¦9:08:01.5¦23:59:59.999999¦24:00:00¦12:30¦ 1:2:3 ¦x"),
+	at(`(try_)?to_time.pattern`, "'#'", "HH:mm:ss¦H:mm:ss.S¦HH:mm¦hh:mm:ss"),
+	at(`collate.collation`, "'#'", "UTF8_LCASE¦unicode_ci¦UTF8_BINARY_RTRIM¦de_AI¦abc"),
 	at(`next_day.day`, "'#'", "mon¦SU¦Friday¦ tu¦x"),
 	at(`.*\.zone|convert_timezone.(source|target)`, "'#'", "UTC¦America/New_York¦Asia/Kolkata¦+05:45¦PST¦Europe/London"),
 	at(`.*\.json:`, "'#'", jsonTexts),

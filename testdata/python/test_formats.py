@@ -41,6 +41,13 @@ def test_the_functions_refuse_the_calendar_of_the_session(spark):
     assert "CORRECTED" in refused(lambda: spark.sql("SELECT to_avro(DATE'1000-01-01')").collect())
 
 
+@pytest.mark.parametrize("query", ["to_avro(struct(n)) FROM t WHERE n > 0", "to_avro(n) FROM t JOIN t u USING (n)", "to_avro(int('1'))"])
+def test_to_avro_needs_a_schema_where_spark_may_rule_out_nulls(spark, query):
+    spark.sql("CREATE TEMPORARY VIEW t AS SELECT nullif(id, 0) AS n FROM range(2)")
+    assert "give it the schema" in refused(lambda: spark.sql(f"SELECT {query}").collect())
+    assert spark.sql("""SELECT to_avro(n, '"long"') FROM t WHERE n > 0""").collect() == [(b"\2",)]
+
+
 def test_xml_that_spark_garbles_is_refused_unless_the_mode_fails(spark, tmp_path):
     (tmp_path / "a.xml").write_text("<t>\n<r><a>1 < 2</a></r></t>")
     reader = spark.read.schema("a string").option("rowTag", "r")

@@ -43,7 +43,7 @@ def test_a_field_from_a_newer_client_is_unknown(spark):
 @pytest.mark.parametrize(
     ("key", "value", "code"),
     [
-        ("spark.sql.legacy.sizeOfNull", "false", "INCQL_UNSUPPORTED"),
+        ("spark.sql.legacy.allowNegativeScaleOfDecimal", "true", "INCQL_UNSUPPORTED"),
         ("spark.sql.catalog.spark_catalog", "com.example.Catalog", "INCQL_UNSUPPORTED"),
         ("spark.sql.extensions", "com.example.Masks", "CANNOT_MODIFY_STATIC_CONFIG"),
         ("spark.sql.legacy.timeParserPolicy", "EXCEPTION", "INCQL_UNSUPPORTED"),

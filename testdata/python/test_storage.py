@@ -218,7 +218,7 @@ def test_a_warehouse_outlives_its_process_and_can_be_moved(incqlc, tmp_path):
         )
         == "n,s\n1,x\n2,x\n"
     )
-    assert json.loads((tmp_path / "b" / "_catalog.json").read_text())["format"] == 2
+    assert json.loads((tmp_path / "b" / "_catalog.json").read_text())["format"] == 3
 
 
 def test_the_tables_of_a_catalog_file_stay_out_of_the_warehouse(incqlc, tmp_path):

@@ -23,12 +23,23 @@ def test_evidence_of_version_1(incqlc):
     assert within(json.loads(path.read_text()), json.loads(incqlc("inspect", "--format", "json", path)))
 
 
-@pytest.mark.parametrize(("version", "table"), [(1, "shop.t"), (2, "main.shop.t")])
+@pytest.mark.parametrize(("version", "table"), [(1, "shop.t"), (2, "main.shop.t"), (3, "main.shop.t")])
 def test_a_warehouse(incqlc, tmp_path, version, table):
     warehouse = shutil.copytree(STORED / f"warehouse-{version}", tmp_path / "moved")
     script = f"INSERT INTO {table} VALUES (5, 'y'); CREATE TABLE more (n INT); SELECT * FROM v ORDER BY b"
     assert incqlc("run", "--warehouse", warehouse, "--format", "csv", "-e", script) == "b,p\n2,x\n6,y\n"
     assert incqlc("run", "--warehouse", warehouse, "--format", "csv", "-e", "SELECT count(*) n FROM v, more") == "n\n0\n"
+
+
+def test_functions_collations_and_bindings_of_format_3(incqlc, tmp_path):
+    warehouse = shutil.copytree(STORED / "warehouse-3", tmp_path / "moved")
+
+    def run(script):
+        return incqlc("run", "--warehouse", warehouse, "--format", "csv", "-e", script).splitlines()[1:]
+
+    assert run("SELECT twice(), twice(n) FROM upto(2) ORDER BY n") == ["42,2", "42,4"]
+    assert run("SELECT count(*) FROM names WHERE name = 'ANN'") == ["1"]
+    assert run("ALTER TABLE names ADD COLUMN n INT; SELECT * FROM evolving") == ["Ann,"]
 
 
 def test_views_that_lack_the_names_of_their_queries(incqlc, tmp_path):

@@ -48,11 +48,12 @@ func strengthOf(e plan.Expr) (strongest strength) {
 		if n.Signature.Is(function.Collates) {
 			return explicit
 		}
-		if n.Signature.Is(function.IgnoresCollation) {
-			return byDefault
-		}
 		for i, arg := range n.Args {
 			if hasStrings(arg.Type()) && hasStrings(n.Params[i]) {
+				if n.Signature.Is(function.IgnoresCollation) && hasCollation(arg) { // Spark still goes by the argument's
+					panic(diag.Unsupported("joining the result of %s over a collation with another collation", n.Name).
+						WithHint("give the result a COLLATE"))
+				}
 				strongest = max(strongest, strengthOf(arg))
 			}
 		}
@@ -151,6 +152,10 @@ func (c *Context) bindCollated(f *function.Function, name string, args []plan.Ex
 		panic(wrongArity(f, name, len(args)))
 	}
 	places := meeting(signature, args)
+	if f.Kind == function.Aggregate && signature.Is(function.KeepsCollation) && len(args) > 1 &&
+		!isVoid(args[1]) && !args[0].Type().Equal(args[1].Type()) {
+		panic(diag.New(diag.DatatypeMismatchDataDiffTypes, "the arguments of %s must have one collation", name))
+	}
 	collation, hasOne := commonCollation(f, xslices.Map(places, func(i int) plan.Expr { return args[i] }))
 	args = slices.Clone(args)
 	for _, i := range places {
@@ -192,8 +197,8 @@ func (c *Context) checkCollated(call *plan.Call, collation string) {
 	const stated = function.CarriesCollation | function.KeepsCollation | function.IgnoresCollation | function.Collates
 	switch {
 	case !readsStrings || c.isExpanding || s.Is(function.LeadsCollation) && collation == "":
-	case s.Is(function.KeepsCollation) && s.Function.Kind == function.Aggregate && !hasCollation(call.Args[0]):
-		panic(diag.New(diag.DatatypeMismatchDataDiffTypes, "the arguments of %s must have one collation", call.Name))
+	case s.Is(function.KeepsCollation) && isVoid(call.Args[0]) && call.Params[0].Kind == types.KindArray:
+		panic(diag.Unsupported("%s of an untyped null and a string with a collation", call.Name))
 	case s.Is(function.SearchesLowered) && strings.Contains(collation, "_AI") && !strings.Contains(collation, "_CI"):
 		panic(diag.New(diag.DatatypeMismatchUnexpectedInputType, "%s takes no collation that ignores only accents", call.Name))
 	case s.Is(function.SearchesLowered) && collation != types.LowerCollation:

@@ -174,7 +174,27 @@ func (w *Warehouse) Namespace(ctx context.Context, name plan.TableName) (*plan.N
 	if err != nil {
 		return nil, err
 	}
-	return tables.Namespace(ctx, name)
+	namespace, err := tables.Namespace(ctx, name)
+	if namespace == nil || name.Namespace == "" {
+		return namespace, err
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if namespace = new(*namespace); w.path != "" { // a temporary warehouse may have no folder yet
+		namespace.Folder = folderOf(w.path, name)
+	}
+	return namespace, nil
+}
+
+// folderOf returns where the managed tables of a database without a location lie.
+func folderOf(home string, name plan.TableName) string {
+	if name.Catalog != plan.DefaultCatalog {
+		home = filepath.Join(home, name.Catalog+catalogSuffix)
+	}
+	if name.Namespace != plan.DefaultNamespace {
+		home = filepath.Join(home, name.Namespace+databaseSuffix)
+	}
+	return home
 }
 
 // List implements catalog.Catalog.
@@ -257,12 +277,7 @@ func (w *Warehouse) placed(table *plan.Table) (*plan.Table, error) {
 		if home, err = w.home(); err != nil {
 			return nil, err
 		}
-		if name.Catalog != plan.DefaultCatalog {
-			home = filepath.Join(home, name.Catalog+catalogSuffix)
-		}
-		if name.Namespace != plan.DefaultNamespace {
-			home = filepath.Join(home, name.Namespace+databaseSuffix)
-		}
+		home = folderOf(home, name)
 	}
 	// The ledger renames and deletes the folders of managed tables, and outlasts any mount.
 	location := filesystem.Join(home, name.Object)

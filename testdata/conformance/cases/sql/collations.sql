@@ -47,3 +47,12 @@ SELECT *, a = 'x', b = 'x', c[0] = 'x' FROM collated WHERE a = 'x';
 -- case: default_of_a_view
 CREATE OR REPLACE VIEW collating DEFAULT COLLATION UTF8_LCASE AS SELECT 'a' = 'A' AS a, CAST(1 AS STRING) AS b, 'a' COLLATE UTF8_BINARY = 'A' AS c, hex(10) = 'a' AS d;
 SELECT *, 'a' = 'A' AS outside FROM collating;
+
+-- case: language_that_spark_lacks
+SELECT collate('a', 'abc');
+
+-- case: listagg_with_a_plain_delimiter
+SELECT listagg(s, ',') FROM VALUES (CAST('a' AS STRING COLLATE UTF8_LCASE)) t(s);
+
+-- case: text_made_from_a_plain_column
+SELECT contains(soundex(s), l) FROM VALUES ('d', CAST('A' AS STRING COLLATE UTF8_LCASE)) t(s, l);

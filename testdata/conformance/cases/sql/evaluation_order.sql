@@ -82,3 +82,9 @@ SELECT id, price FROM jars FULL JOIN sales ON id = jar AND EXISTS (SELECT 1 FROM
 
 -- case: maximum_of_an_outer_column
 SELECT id, (SELECT max(w) FROM (SELECT grams + 1 AS w FROM sales)) AS a FROM jars;
+
+-- case: null_spares_an_overflow_of_decimals
+SELECT nullif(id, 0) + CAST(id + 9e36 AS DECIMAL(38, 0)) * CAST(1000 - 1000 * id AS DECIMAL(38, 0)) AS n FROM range(2);
+
+-- case: null_spares_an_implicit_cast
+SELECT n >>> d AS shifted FROM VALUES (NULL, double('-Infinity')), (8L, 1D) t(n, d);
