@@ -11,7 +11,7 @@ UV := .tools/uv/bin/uv
 NEW_VENV = $(UV) venv -q --clear --no-project --python $$(command -v $(PYTHON)) $(@D)
 INSTALL = $(UV) pip install -q --system-certs --compile-bytecode --python $(@D)
 
-.PHONY: bench bench-files build test test-go test-python test-public test-sql test-pandas test-clients test-spark test-dbt test-s3 test-lake differential lint generate golden dist test-dist fuzz soak race
+.PHONY: bench bench-files build test test-go test-python test-public test-consumers test-sql test-pandas test-clients test-spark test-java test-dbt test-s3 test-lake differential lint generate golden dist test-dist fuzz soak race
 
 build:
 	go build -o bin/incqlc ./cmd/incqlc
@@ -32,6 +32,14 @@ test-public: build $(VENV)/.ready
 	PATH=$(abspath $(VENV))/bin:$$PATH $(VENV)/bin/python $(CONFORMANCE)/projects/check.py $(CONFORMANCE)/projects --incqlc bin/incqlc
 	CONFORMANCE=$(abspath $(CONFORMANCE)) go test ./frontends/client -run TPC
 	CONFORMANCE=$(abspath $(CONFORMANCE)) $(VENV)/bin/pytest -q testdata/python/public.py
+
+# The plans of compile --target in stock consumers.
+CONSUMERS = $(VENV)/bin/python $(CONFORMANCE)/consumers.py
+test-consumers: build $(VENV)/.ready
+	$(CONSUMERS) acero everyday --min-match 17
+	$(CONSUMERS) datafusion everyday --min-match 20
+	$(CONSUMERS) datafusion tpch --min-match 22
+	$(CONSUMERS) datafusion tpcds --min-match 99
 
 # The golden files of Spark's SQL tests, which Maven fetches once.
 test-sql: build $(VENV)/.ready
@@ -64,6 +72,10 @@ test-s3: build $(VENV)/.ready $(WEED)
 # Turns at Delta tables with a Spark on this machine, at SPARK, that has Delta Lake and Delta Connect. FLAGS goes to pytest.
 test-lake: build $(VENV)/.ready
 	SPARK=$(SPARK) $(VENV)/bin/pytest -q testdata/python/lake_spark.py $(FLAGS)
+
+# Spark's JVM client, which Maven fetches. It needs Java 17.
+test-java: build $(VENV)/.ready
+	$(VENV)/bin/pytest -q testdata/python/jvm_client.py
 
 # The example project of dbt, built again and again on one warehouse.
 test-dbt: build $(VENV)-dbt/.ready

@@ -1,6 +1,7 @@
 package backends
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/incql/incql/ir/diag"
@@ -13,7 +14,8 @@ import (
 func (s *Session) Coverage(unit *passes.Unit) []evidence.AdapterCoverage {
 	var refusal *diag.Diagnostic
 	if unit.Lowered == nil {
-		if err := new(passes.Manager).Run(new(*unit), s.Lowering()...); err != nil {
+		unit = new(*unit)
+		if err := new(passes.Manager).Run(unit, s.Lowering()...); err != nil {
 			refusal = diag.From(err)
 		}
 	}
@@ -44,7 +46,24 @@ func (s *Session) Coverage(unit *passes.Unit) []evidence.AdapterCoverage {
 		}
 		records[i] = record
 	}
+	if partial, ok := unit.Lowered.(interface{ Differences() []plan.Difference }); ok && refusal == nil {
+		for _, d := range partial.Differences() {
+			record := &records[requirementOf(d, unit.Requirements)]
+			if record.State = evidence.CoveragePartiallyCovered; record.Diagnostic != "" {
+				record.Diagnostic += "; "
+			}
+			record.Diagnostic += fmt.Sprintf("in %s at %s, %s", d.Subject, d.Origin, d.How)
+		}
+	}
 	return records
+}
+
+// requirementOf finds the one that names a difference's function, or else one of its operator, or else the first.
+func requirementOf(d plan.Difference, requirements []plan.Requirement) int {
+	if i := slices.IndexFunc(requirements, func(r plan.Requirement) bool { return "`"+r.Detail+"`" == d.Subject }); i >= 0 {
+		return i
+	}
+	return max(0, slices.IndexFunc(requirements, func(r plan.Requirement) bool { return slices.Contains(r.Nodes, d.Within) }))
 }
 
 // survey returns how each function of a plan may differ from Spark's, and the nodes and functions at the place of a

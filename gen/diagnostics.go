@@ -22,7 +22,7 @@ func (g *generator) conditions() []*decl {
 
 func (g *generator) emitDiagnostics() {
 	names := declared{}
-	var constants, cases []jen.Code
+	var constants, cases, parameters []jen.Code
 	for _, d := range g.conditions() {
 		c := d.Condition
 		g.declare(names, d.Pos, c.Code)
@@ -32,6 +32,10 @@ func (g *generator) emitDiagnostics() {
 		constants = append(constants, documented(d.Doc).Id(exported(c.Code)).Id("Code").Op("=").Lit(c.Code))
 		cases = append(cases, jen.Case(jen.Id(exported(c.Code))).
 			Block(jen.Return(jen.Id("Class"+exported(c.Class)), jen.Lit(c.SQLState))))
+		if c.IsSparks {
+			parameters = append(parameters, jen.Case(jen.Id(exported(c.Code))).
+				Block(jen.Return(jen.Lit(strings.Join(c.Parameters, " ")), jen.True())))
+		}
 	}
 	g.writeGo("ir/diag", "codes", func(out *jen.File) {
 		out.Comment("The error classes.")
@@ -46,6 +50,13 @@ func (g *generator) emitDiagnostics() {
 		out.Func().Params(jen.Id("c").Id("Code")).Id("facts").Params().Params(jen.Id("Class"), jen.String()).Block(
 			jen.Switch(jen.Id("c")).Block(cases...),
 			jen.Return(jen.Id("ClassGeneral"), jen.Lit("")),
+		)
+	})
+	g.writeGo("ir/diag", "parameters", func(out *jen.File) {
+		out.Comment("Parameters returns the names in Spark's own message for a code, between spaces, if Spark has that code.")
+		out.Func().Params(jen.Id("c").Id("Code")).Id("Parameters").Params().Params(jen.String(), jen.Bool()).Block(
+			jen.Switch(jen.Id("c")).Block(parameters...),
+			jen.Return(jen.Lit(""), jen.False()),
 		)
 	})
 	g.writePage("diagnostics", "Diagnostic codes", func(out *page) {

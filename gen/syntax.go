@@ -46,6 +46,7 @@ type decl struct {
 	Format    *formatDecl    `parser:"| 'format' @@"`
 	Options   *optionsDecl   `parser:"| 'options' @@"`
 	Target    *targetDecl    `parser:"| 'target' @@"`
+	Consumer  *consumerDecl  `parser:"| 'consumer' @@"`
 	Frontend  *frontendDecl  `parser:"| 'frontend' @@ )"`
 }
 
@@ -78,9 +79,11 @@ type fieldDecl struct {
 }
 
 type conditionDecl struct {
-	Code     string `parser:"@Ident"`
-	Class    string `parser:"@Ident"`
-	SQLState string `parser:"@String"`
+	Code       string   `parser:"@Ident"`
+	Class      string   `parser:"@Ident"`
+	SQLState   string   `parser:"@String"`
+	IsSparks   bool     `parser:"(@'spark' '('"`
+	Parameters []string `parser:"(@Ident (',' @Ident)*)? ')')?"`
 }
 
 type configDecl struct {

@@ -54,7 +54,7 @@ func (s scope) over(n *plan.WindowCall, keys []*plan.SortKey) *plan.WindowCall {
 	frame := n.Frame
 	switch {
 	case n.Function.Call.Signature.Is(function.ByPeers):
-		return &plan.WindowCall{Order: keys}
+		return &plan.WindowCall{Order: withPeers(keys)}
 	case frame == nil || frame.Start == plan.BoundUnboundedPreceding && frame.End == plan.BoundUnboundedFollowing:
 		return &plan.WindowCall{Order: thenBy(keys, s.t.order)}
 	case side(frame.Start, frame.StartOffset) > side(frame.End, frame.EndOffset):
@@ -62,7 +62,7 @@ func (s scope) over(n *plan.WindowCall, keys []*plan.SortKey) *plan.WindowCall {
 	case !frame.Range:
 		return &plan.WindowCall{Order: thenBy(keys, s.t.order), Frame: frame}
 	case frame.StartOffset == nil && frame.EndOffset == nil:
-		return &plan.WindowCall{Order: keys, Frame: frame}
+		return &plan.WindowCall{Order: withPeers(keys), Frame: frame}
 	}
 	key, of := *keys[0], n.Order[0].Key.Type()
 	offset := func(literal *plan.Literal) *plan.Literal {
@@ -99,6 +99,16 @@ func (s scope) over(n *plan.WindowCall, keys []*plan.SortKey) *plan.WindowCall {
 		constant(new(big.Int).Lsh(big.NewInt(1), 63), wide))
 	key.Key = native("arrow_cast", types.Long, biased, constant("UInt64", types.String))
 	return &plan.WindowCall{Order: []*plan.SortKey{&key}, Frame: whole}
+}
+
+// withPeers spells binaries in hex digits, which have their order. The engine finds no peers among binaries.
+func withPeers(keys []*plan.SortKey) []*plan.SortKey {
+	return xslices.Map(keys, func(k *plan.SortKey) *plan.SortKey {
+		if k = new(*k); k.Key.Type().Kind == types.KindBinary {
+			k.Key = native("encode", types.String, k.Key, constant("hex", types.String))
+		}
+		return k
+	})
 }
 
 // side is -1 for a bound before the current row, 1 for one after it, and 0 for the row itself.

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
-	"google.golang.org/protobuf/proto"
 
 	"github.com/incql/incql/internal/xslices"
+	"github.com/incql/incql/ir/function"
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/types"
 )
@@ -39,7 +39,14 @@ func (l *lowering) measure(f *invocation, n *plan.AggregateCall, s *scope) *pb.A
 		Phase:      pb.AggregationPhase_AGGREGATION_PHASE_INITIAL_TO_RESULT, Invocation: invocationOf(n.Distinct),
 		Sorts: l.sortFields(n.Order, s),
 	}}
+	if n.Distinct {
+		l.need(function.ReadsDistinctMeasures)
+		for _, arg := range n.Call.Args {
+			l.checkKey("DISTINCT", arg.Type())
+		}
+	}
 	if n.Filter != nil {
+		l.need(function.ReadsFilteredMeasures)
 		out.Filter = l.expr(n.Filter, s)
 	}
 	return out
@@ -60,36 +67,40 @@ func (l *lowering) groupings(n *plan.Aggregate, out *pb.AggregateRel, s *scope) 
 		for _, i := range set {
 			key := n.Keys[i]
 			if _, known := fields[key.Column.ID]; !known {
+				l.checkKey("grouping", key.Column.Type)
 				fields[key.Column.ID] = int32(len(out.GroupingExpressions))
-				out.GroupingExpressions = append(out.GroupingExpressions, l.expr(key.Value, s))
+				out.GroupingExpressions = append(out.GroupingExpressions, l.ofFixedType(l.expr(key.Value, s), key.Value))
 			}
 			grouping.ExpressionReferences = append(grouping.ExpressionReferences, uint32(fields[key.Column.ID]))
 		}
 		out.Groupings = append(out.Groupings, grouping)
 	}
-	repeatKeysInline(out)
 	return fields
 }
 
-// repeatKeysInline adds the older form of the keys, without which many consumers would see none.
-// That form merges equal keys, and so is left out if there are any.
-func repeatKeysInline(rel *pb.AggregateRel) {
-	for i, key := range rel.GroupingExpressions {
-		if slices.ContainsFunc(rel.GroupingExpressions[:i], func(other *pb.Expression) bool {
-			return proto.Equal(key, other)
-		}) {
-			return
+// withPlainOperands has a projection below an aggregate compute its keys and the arguments of its measures.
+func (l *lowering) withPlainOperands(rel *pb.AggregateRel, input *table) {
+	var items []computed
+	hold := func(e *pb.Expression) *pb.Expression {
+		items = append(items, computed{&plan.Column{}, e})
+		return field(input.width + int32(len(items)-1))
+	}
+	rel.GroupingExpressions = xslices.Map(rel.GroupingExpressions, hold)
+	for _, m := range rel.Measures {
+		for _, argument := range m.Measure.Arguments {
+			argument.ArgType = &pb.FunctionArgument_Value{Value: hold(argument.GetValue())}
 		}
 	}
-	for _, grouping := range rel.Groupings {
-		//nolint:staticcheck // the older form is the point
-		grouping.GroupingExpressions = xslices.Map(grouping.ExpressionReferences, func(i uint32) *pb.Expression {
-			return rel.GroupingExpressions[i]
-		})
+	rel.Input = input.extend(items).rel
+	if l.reads(function.ReadsInlineKeys) && len(rel.Groupings) > 0 {
+		rel.Groupings[0].GroupingExpressions = rel.GroupingExpressions //nolint:staticcheck // it reads no other
 	}
 }
 
 func (l *lowering) aggregate(n *plan.Aggregate, outer *scope) *table {
+	if n.Sets != nil {
+		l.need(function.ReadsGroupingSets)
+	}
 	input := l.relation(n.Input, outer)
 	s, rel := input.scope(outer), &pb.AggregateRel{Common: direct(), Input: input.rel}
 	out := &table{rel: &pb.Rel{RelType: &pb.Rel_Aggregate{Aggregate: rel}}, fields: l.groupings(n, rel, s)}
@@ -102,8 +113,13 @@ func (l *lowering) aggregate(n *plan.Aggregate, outer *scope) *table {
 	var later []computed
 	for _, m := range n.Measures {
 		if call, ok := m.Value.(*plan.AggregateCall); ok {
+			leave := l.enter(call.Call)
 			f := l.gathered(call, s)
-			if out.fields[m.Column.ID] = add(f, call); f.differsFrom(call.Call) {
+			if len(f.args) == 1 && f.result.Equal(call.Type()) && len(call.Call.Args) == 1 {
+				f.args[0] = l.ofFixedType(f.args[0], call.Call.Args[0])
+			}
+			out.fields[m.Column.ID] = add(f, call)
+			if leave(); l.needsRetyping(f, call.Call) {
 				later = append(later, computed{m.Column, l.retype(field(out.width-1), f, call.Call)})
 			}
 		}
@@ -117,6 +133,9 @@ func (l *lowering) aggregate(n *plan.Aggregate, outer *scope) *table {
 		if hasEmptySet {
 			out.filter(l.compare("gt", field(rows), l.constant(int64(0), types.Long, false)))
 		}
+	}
+	if !l.reads(function.ReadsComputedKeys) {
+		l.withPlainOperands(rel, input)
 	}
 	for _, m := range n.Measures {
 		if bits, ok := m.Value.(*plan.Grouping); ok {
@@ -138,15 +157,7 @@ func (l *lowering) integer(n int) *pb.Expression { return l.constant(int64(n), t
 
 // groupingBits looks the bits up by the number of the row's set, which is in the field setNumber.
 func (l *lowering) groupingBits(n *plan.Grouping, sets [][]int, setNumber int32) *pb.Expression {
-	bitsOf := func(set []int) *pb.Expression {
-		var bits int64
-		for _, key := range n.Keys {
-			if bits <<= 1; !slices.Contains(set, key) {
-				bits++
-			}
-		}
-		return l.constant(bits, types.Long, false)
-	}
+	bitsOf := func(set []int) *pb.Expression { return l.constant(n.Bits(set), types.Long, false) }
 	switch len(sets) {
 	case 0:
 		return bitsOf(n.Keys)
@@ -169,6 +180,10 @@ func (l *lowering) distinct(n *plan.Distinct, outer *scope) *table {
 		return l.limit(&plan.Limit{Input: n.Input, Count: 1}, outer)
 	case len(n.On) == 0:
 		return l.aggregate(&plan.Aggregate{Input: n.Input, Keys: xslices.Map(columns, (*plan.Column).Pass)}, outer)
+	}
+	l.need(function.ReadsWindows)
+	for _, key := range n.On {
+		l.checkKey("dropping duplicates", key.Type())
 	}
 	out := l.relation(n.Input, outer)
 	keys := xslices.Map(n.On, func(ref *plan.ColumnRef) *pb.Expression { return l.expr(ref, out.scope(outer)) })

@@ -17,6 +17,7 @@ import (
 // invocation is a call as Substrait has it. Its result may be wider than Spark's, and is then cast.
 type invocation struct {
 	urn, name string
+	enums     []string // arguments that come before the values
 	args      []*pb.Expression
 	options   []*pb.FunctionOption
 	result    *types.Type
@@ -44,18 +45,26 @@ func (l *lowering) call(n *plan.Call, s *scope) *pb.Expression {
 }
 
 func (c *site) spell() *invocation {
-	for _, lowering := range c.Lowerings("substrait") {
+	lowerings := c.Signature.Lowerings
+	if len(lowerings) != 1 || lowerings[0].Target != ruleTarget {
+		lowerings = c.l.lowerings(c.Call)
+	}
+	for _, lowering := range lowerings {
+		var f *invocation
 		if lowering.Rule == "" {
-			return c.standard(lowering.Template, c.Args...)
+			f = c.standard(lowering.Template, c.Args...)
+		} else if f = rules(lowering.Rule)(c); f == nil {
+			continue
 		}
-		if f := rules(lowering.Rule)(c); f != nil {
-			return f
-		}
+		c.l.differs(c.subject(), lowering.Differs)
+		return f
 	}
 	return c.own()
 }
 
-// standard applies a template: FILE.NAME[:SIGNATURE] [OPTION=VALUE...] [-> RESULT].
+func (c *site) subject() string { return "`" + c.Function() + "`" }
+
+// standard applies a template: FILE.NAME[:SIGNATURE] [@ENUM...] ['TEXT'] [OPTION=VALUE...] [-> RESULT].
 // FILE is a standard extension, or a whole URN.
 func (c *site) standard(template string, args ...plan.Expr) *invocation {
 	template, result, declared := strings.Cut(strings.ReplaceAll(template, "{name}", c.Function()), " -> ")
@@ -74,8 +83,18 @@ func (c *site) standard(template string, args ...plan.Expr) *invocation {
 		f.name += ":" + strings.Join(xslices.Map(args, func(e plan.Expr) string { return shortName(e.Type()) }), "_")
 	}
 	for _, word := range words[1:] {
-		name, choice, _ := strings.Cut(word, "=")
-		f.options = append(f.options, option(name, choice))
+		switch name, choice, _ := strings.Cut(word, "="); word[0] {
+		case '@':
+			f.enums = append(f.enums, word[1:])
+		case '\'':
+			f.args = slices.Insert(f.args, 0, c.l.constant(strings.Trim(word, "'"), types.String, false))
+		default:
+			f.options = append(f.options, option(name, choice))
+			// Consumers check the overflow of decimals in any case.
+			if c.l.consumer != nil && (c.Result.Kind != types.KindDecimal || c.Signature.Function.Kind != function.Scalar) {
+				c.l.differs(c.subject(), c.l.consumer.Ignores[word])
+			}
+		}
 	}
 	if declared {
 		widest := types.Decimal(types.MaxPrecision, c.Result.Scale)
@@ -96,6 +115,7 @@ var operatorWords = map[string]string{
 // own calls the function of our extension. The prefix keeps a consumer that looks functions up by bare name from
 // running its own.
 func (c *site) own() *invocation {
+	c.l.needOwnExtension("%s of %s", c.subject(), describe(c.Args))
 	if function.Lookup(c.Function()) != c.Signature.Function {
 		panic(uncovered(c, "the user-defined function %s", c.Name))
 	}
@@ -110,6 +130,10 @@ func (c *site) own() *invocation {
 		args: c.l.exprs(c.Args, c.scope), result: c.Result, nullable: c.MayBeNull,
 		options: settings(c.Mode, xslices.Map(c.Args, plan.Expr.Type), c.Result),
 	}
+}
+
+func describe(args []plan.Expr) string {
+	return "(" + strings.Join(xslices.Map(args, func(e plan.Expr) string { return e.Type().SQL() }), ", ") + ")"
 }
 
 func option(name, choice string) *pb.FunctionOption {
@@ -142,9 +166,14 @@ func settings(mode *plan.Mode, args []*types.Type, result *types.Type) []*pb.Fun
 }
 
 func (f *invocation) arguments() []*pb.FunctionArgument {
-	return xslices.Map(f.args, func(e *pb.Expression) *pb.FunctionArgument {
-		return &pb.FunctionArgument{ArgType: &pb.FunctionArgument_Value{Value: e}}
-	})
+	arguments := make([]*pb.FunctionArgument, 0, len(f.enums)+len(f.args))
+	for _, choice := range f.enums {
+		arguments = append(arguments, &pb.FunctionArgument{ArgType: &pb.FunctionArgument_Enum{Enum: choice}})
+	}
+	for _, e := range f.args {
+		arguments = append(arguments, &pb.FunctionArgument{ArgType: &pb.FunctionArgument_Value{Value: e}})
+	}
+	return arguments
 }
 
 func (l *lowering) scalar(f *invocation) *pb.Expression {
@@ -161,13 +190,13 @@ func (l *lowering) compare(name string, a, b *pb.Expression) *pb.Expression {
 	})
 }
 
-func (f *invocation) differsFrom(n *plan.Call) bool {
-	return f.nullable != n.MayBeNull || !f.result.Equal(n.Result)
+func (l *lowering) needsRetyping(f *invocation, n *plan.Call) bool {
+	return f.nullable != n.MayBeNull && l.reads(function.ReadsNullability) || !f.result.Equal(n.Result)
 }
 
 // retype gives the result of an invocation Spark's type and nullability.
 func (l *lowering) retype(result *pb.Expression, f *invocation, n *plan.Call) *pb.Expression {
-	if f.differsFrom(n) {
+	if l.needsRetyping(f, n) {
 		return l.convert(result, n.Result, n.MayBeNull)
 	}
 	return result

@@ -8,6 +8,7 @@ import (
 
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/formats"
+	"github.com/incql/incql/ir/function"
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/types"
 )
@@ -22,8 +23,10 @@ func IsDefinition(p *plan.Plan) bool {
 func (l *lowering) root(root plan.Relation) *pb.Rel {
 	switch n := root.(type) {
 	case *plan.Write:
+		l.need(function.ReadsCommands)
 		return &pb.Rel{RelType: &pb.Rel_Write{Write: l.write(n)}}
 	case *plan.CatalogChange:
+		l.need(function.ReadsCommands)
 		return &pb.Rel{RelType: &pb.Rel_Ddl{Ddl: l.change(n)}}
 	}
 	return l.exactly(root, nil)

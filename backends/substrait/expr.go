@@ -8,12 +8,18 @@ import (
 
 	"github.com/incql/incql/internal/xslices"
 	"github.com/incql/incql/ir/diag"
+	"github.com/incql/incql/ir/function"
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/types"
 )
 
 // largestCopy is the most nodes that the value of a Let may have, to be written out at each use.
-const largestCopy = 24
+func (l *lowering) largestCopy() int {
+	if l.consumer == nil {
+		return 24
+	}
+	return 200
+}
 
 // scope is what an expression can read: the fields of a row, the parameters of a lambda, or the variable of a Let.
 type scope struct {
@@ -29,6 +35,10 @@ func (l *lowering) exprs(list []plan.Expr, s *scope) []*pb.Expression {
 }
 
 func (l *lowering) expr(e plan.Expr, s *scope) *pb.Expression {
+	if l.consumer != nil {
+		defer l.enter(e)()
+		l.checkType(e.Type())
+	}
 	switch n := e.(type) {
 	case *plan.Literal:
 		return l.constant(n.Value, n.Of, false)
@@ -132,6 +142,7 @@ func (l *lowering) column(c *plan.Column, from *scope) *pb.Expression {
 }
 
 func (l *lowering) lambda(params []*plan.Column, body plan.Expr, s *scope) *pb.Expression_Lambda {
+	l.need(function.ReadsLambdas)
 	return &pb.Expression_Lambda{
 		Parameters: l.dataType(plan.Schema(params), false).GetStruct(), Body: l.expr(body, &scope{outer: s, params: params}),
 	}
@@ -139,7 +150,7 @@ func (l *lowering) lambda(params []*plan.Column, body plan.Expr, s *scope) *pb.E
 
 // let copies a small value to its uses, since few consumers know lambdas. A large or random one is a lambda's argument.
 func (l *lowering) let(n *plan.Let, s *scope) *pb.Expression {
-	if size := s.sizeOf(n.Value); size <= largestCopy && plan.IsDeterministic(n.Value) {
+	if size := s.sizeOf(n.Value, l.largestCopy()); size <= l.largestCopy() && plan.IsDeterministic(n.Value) {
 		return l.expr(n.Body, &scope{outer: s, let: n, size: size})
 	}
 	return &pb.Expression{RexType: &pb.Expression_LambdaInvocation_{LambdaInvocation: &pb.Expression_LambdaInvocation{
@@ -148,8 +159,8 @@ func (l *lowering) let(n *plan.Let, s *scope) *pb.Expression {
 	}}}
 }
 
-// sizeOf counts the nodes that e is lowered to, until there are more than largestCopy.
-func (s *scope) sizeOf(e plan.Expr) (size int) {
+// sizeOf counts the nodes that e is lowered to, until there are more than some.
+func (s *scope) sizeOf(e plan.Expr, most int) (size int) {
 	plan.Walk(e, func(node plan.Node) bool {
 		size++
 		if ref, ok := node.(*plan.ColumnRef); ok {
@@ -159,12 +170,24 @@ func (s *scope) sizeOf(e plan.Expr) (size int) {
 				}
 			}
 		}
-		return size <= largestCopy
+		return size <= most
 	})
 	return size
 }
 
 func (l *lowering) subquery(n *plan.Subquery, s *scope) *pb.Expression_Subquery {
+	if n.Kind != plan.SubqueryScalar || len(n.Outer) > 0 {
+		l.need(function.ReadsSubqueries)
+	}
+	l.need(function.ReadsScalarSubqueries)
+	if n.Kind == plan.SubqueryScalar && !n.Query.Output()[0].Nullable { // it would take the value of no rows for never null
+		l.need(function.ReadsSubqueries)
+	}
+	if n.Kind == plan.SubqueryIn {
+		for _, operand := range n.Operands {
+			l.checkKey("IN", operand.Type())
+		}
+	}
 	switch n.Kind {
 	case plan.SubqueryExists:
 		return &pb.Expression_Subquery{SubqueryType: &pb.Expression_Subquery_SetPredicate_{SetPredicate: &pb.Expression_Subquery_SetPredicate{
@@ -184,14 +207,21 @@ func (l *lowering) subquery(n *plan.Subquery, s *scope) *pb.Expression_Subquery 
 // open.
 func (l *lowering) cast(n *plan.Cast, s *scope) *pb.Expression {
 	input, from := l.expr(n.Input, s), n.Input.Type()
-	if !isPlainCast(from, n.To, n.Mode) {
+	switch {
+	case n.Mode == nil: // a rule's own
+		return l.convert(input, n.To, n.MayBeNull)
+	case l.consumer != nil && from.Kind == types.KindVoid:
+		return l.constant(nil, n.To, true)
+	case l.consumer != nil:
+		l.checkCast(n)
+	case !isPlainCast(from, n.To, n.Mode):
 		return l.scalar(&invocation{
 			urn: ownURN, name: "spark_cast:any", args: []*pb.Expression{input}, result: n.To, nullable: n.MayBeNull,
 			options: settings(n.Mode, []*types.Type{from}, n.To),
 		})
 	}
 	out := l.convert(input, n.To, n.MayBeNull)
-	if n.Mode.Errors != plan.ANSI && n.MayBeNull {
+	if n.Mode.Errors != plan.ANSI && n.MayBeNull && l.reads(function.ReadsTryCasts) {
 		out.GetCast().FailureBehavior = pb.Expression_Cast_FAILURE_BEHAVIOR_RETURN_NULL
 	}
 	return out
@@ -217,6 +247,7 @@ func (l *lowering) convert(input *pb.Expression, to *types.Type, nullable bool) 
 
 func (l *lowering) sortFields(keys []*plan.SortKey, s *scope) []*pb.SortField {
 	return xslices.Map(keys, func(k *plan.SortKey) *pb.SortField {
+		l.checkKey("sorting", k.Key.Type())
 		direction := pb.SortField_SORT_DIRECTION_ASC_NULLS_LAST
 		switch {
 		case k.Descending && k.NullsFirst:

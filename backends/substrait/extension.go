@@ -60,6 +60,7 @@ func extensionMulti(first, second *pb.Rel, relation string, parameters details) 
 
 // extension lowers the relations that Substrait lacks.
 func (l *lowering) extension(rel plan.Relation, outer *scope) *table {
+	l.needOwnExtension("the operator %s", rel.NodeKind())
 	switch n := rel.(type) {
 	case *plan.Range:
 		return newTable(extensionLeaf("range", details{"start": n.Start, "end": n.End, "step": n.Step}), n.Output())
@@ -91,6 +92,7 @@ func (l *lowering) extension(rel plan.Relation, outer *scope) *table {
 
 // lateralJoin has the condition as a filter on the right side, which reads the left as a subquery reads its outer row.
 func (l *lowering) lateralJoin(n *plan.Join, outer *scope) *table {
+	l.needOwnExtension("a lateral join")
 	left := l.relation(n.Left, outer)
 	right := l.relation(n.Right, left.scope(outer))
 	if n.Condition != nil {

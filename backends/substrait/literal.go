@@ -9,12 +9,14 @@ import (
 
 	"github.com/incql/incql/internal/xslices"
 	"github.com/incql/incql/ir/diag"
+	"github.com/incql/incql/ir/function"
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/ir/value"
 )
 
 func (l *lowering) constant(v value.Value, t *types.Type, nullable bool) *pb.Expression {
 	if text, ok := v.(string); ok && !utf8.ValidString(text) { // protobuf holds no such string
+		l.needOwnExtension("a string that is not valid UTF-8")
 		bytes := l.constant([]byte(text), types.Binary, false)
 		return l.scalar(&invocation{
 			urn: ownURN, name: "spark_cast:any", args: []*pb.Expression{bytes}, result: t, nullable: nullable,
@@ -31,6 +33,9 @@ func (l *lowering) literal(v value.Value, t *types.Type, nullable bool) *pb.Expr
 	case bool:
 		out.LiteralType = &pb.Expression_Literal_Boolean{Boolean: v}
 	case int64:
+		if t.Kind == types.KindTimestamp || t.Kind == types.KindTimestampNTZ {
+			l.need(function.ReadsTimestampConstants)
+		}
 		setInteger(out, v, t)
 	case float64:
 		if out.LiteralType = (&pb.Expression_Literal_Fp64{Fp64: v}); t.Kind == types.KindFloat {

@@ -2,10 +2,11 @@ package substrait
 
 import (
 	"maps"
+	"slices"
 
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 
-	"github.com/incql/incql/internal/xslices"
+	"github.com/incql/incql/ir/function"
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/types"
 )
@@ -17,6 +18,12 @@ func (l *lowering) exactly(rel plan.Relation, outer *scope) *pb.Rel {
 
 // relation lowers a relation that may read the rows in outer.
 func (l *lowering) relation(rel plan.Relation, outer *scope) *table {
+	if l.consumer != nil {
+		defer l.enter(rel)()
+		if l.relations++; l.relations > mostRelations {
+			l.need(function.ReadsReferences)
+		}
+	}
 	switch n := rel.(type) {
 	case *plan.Read:
 		return l.read(n)
@@ -34,10 +41,7 @@ func (l *lowering) relation(rel plan.Relation, outer *scope) *table {
 	case *plan.Aggregate:
 		return l.aggregate(n, outer)
 	case *plan.Window:
-		input := l.relation(n.Input, outer)
-		return input.extend(xslices.Map(n.Items, func(item *plan.Assignment) computed {
-			return computed{item.Column, l.expr(item.Value, input.scope(outer))}
-		}))
+		return l.windows(n, outer)
 	case *plan.Join:
 		return l.join(n, outer)
 	case *plan.SetOperation:
@@ -69,9 +73,8 @@ func (l *lowering) project(n *plan.Project, outer *scope) *table {
 				continue
 			}
 		}
-		added = append(added, computed{
-			item.Column, l.held(item.Value, item.Column.Nullable || item.Value.Nullable(), t.scope(outer)),
-		})
+		value := l.held(item.Value, item.Column.Nullable || item.Value.Nullable(), t.scope(outer))
+		added = append(added, computed{item.Column, l.ofFixedType(value, item.Value)})
 	}
 	if t.fields = fields; len(added) == 0 {
 		return t
@@ -94,6 +97,9 @@ func (l *lowering) join(n *plan.Join, outer *scope) *table {
 	both := (&table{fields: maps.Clone(left.fields), width: left.width}).beside(right)
 	join := &pb.JoinRel{Common: direct(), Left: left.rel, Right: right.rel, Type: joinTypes[n.Kind]}
 	both.rel = &pb.Rel{RelType: &pb.Rel_Join{Join: join}}
+	if n.Condition == nil || !l.reads(function.ReadsAnyJoin) && isNoKeyPair(n.Condition) {
+		l.need(function.ReadsAnyJoin)
+	}
 	switch {
 	case n.Condition != nil:
 		join.Expression = l.expr(n.Condition, both.scope(outer))
@@ -103,10 +109,18 @@ func (l *lowering) join(n *plan.Join, outer *scope) *table {
 		join.Expression = l.constant(true, types.Boolean, false)
 	}
 	if n.Kind == plan.JoinSemi || n.Kind == plan.JoinAnti {
-		left.rel = both.rel
+		if left.rel = both.rel; !l.reads(function.ReadsAnyJoin) { // it takes the right side's fields to be there too
+			join.Common = emit(ordinals(left.width))
+		}
 		return left
 	}
 	return both
+}
+
+func isNoKeyPair(e plan.Expr) bool {
+	call, ok := e.(*plan.Call)
+	return !ok || call.Function() != "=" ||
+		slices.ContainsFunc(call.Args, func(arg plan.Expr) bool { return arg.NodeKind() != plan.KindColumnRef })
 }
 
 // setOperators holds, for each kind, the operator without ALL and the one with it.
@@ -121,6 +135,12 @@ func (l *lowering) setOperation(n *plan.SetOperation, outer *scope) *table {
 	if n.All {
 		set.Op = setOperators[n.Kind][1]
 	}
+	if !n.All || n.Kind != plan.SetUnion {
+		l.need(function.ReadsSetOperations)
+		for _, c := range n.Columns {
+			l.checkKey("a set operation", c.Type)
+		}
+	}
 	nullable := make([]bool, len(n.Columns))
 	for _, input := range n.Inputs {
 		for i, c := range input.Output() {
@@ -131,18 +151,23 @@ func (l *lowering) setOperation(n *plan.SetOperation, outer *scope) *table {
 		t, columns := l.relation(input, outer), input.Output()
 		var widened []computed
 		for i, c := range columns {
-			if c.Nullable != nullable[i] {
+			if c.Nullable != nullable[i] && l.reads(function.ReadsNullability) {
 				widened = append(widened, computed{c, l.held(c.Ref(), true, t.scope(outer))})
 			}
 		}
-		set.Inputs = append(set.Inputs, t.extend(widened).keep(columns).rel)
+		if t = t.extend(widened).keep(columns); !l.reads(function.ReadsAnyUnion) {
+			t = l.alike(t, columns)
+		}
+		set.Inputs = append(set.Inputs, t.rel)
 	}
 	return newTable(&pb.Rel{RelType: &pb.Rel_Set{Set: set}}, n.Columns)
 }
 
 func (l *lowering) limit(n *plan.Limit, outer *scope) *table {
+	l.need(function.ReadsLimits)
 	t := l.relation(n.Input, outer)
 	if n.Tail {
+		l.needOwnExtension("the last rows")
 		t.rel = extensionSingle(t.rel, "tail", details{"count": n.Count})
 		return t
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/incql/incql/backends/internal/calls"
 	"github.com/incql/incql/internal/xslices"
+	"github.com/incql/incql/ir/function"
 	"github.com/incql/incql/ir/plan"
 )
 
@@ -77,7 +78,7 @@ func (l *lowering) held(e plan.Expr, nullable bool, s *scope) *pb.Expression {
 	if literal, ok := e.(*plan.Literal); ok {
 		return l.constant(literal.Value, literal.Of, nullable)
 	}
-	if e.Nullable() != nullable {
+	if e.Nullable() != nullable && l.reads(function.ReadsNullability) {
 		return l.convert(l.expr(e, s), e.Type(), nullable)
 	}
 	return l.expr(e, s)

@@ -4,6 +4,16 @@ package substrait
 
 func rules(name string) rule {
 	switch name {
+	case "affix":
+		return affix
+	case "anyDecimals":
+		return anyDecimals
+	case "anyEqual":
+		return anyEqual
+	case "asInTheStandard":
+		return asInTheStandard
+	case "averageOfDoubles":
+		return averageOfDoubles
 	case "coalesce":
 		return coalesce
 	case "concatenate":
@@ -12,12 +22,26 @@ func rules(name string) rule {
 		return connective
 	case "count":
 		return count
+	case "countingDays":
+		return countingDays
+	case "cutAverage":
+		return cutAverage
+	case "cutQuotient":
+		return cutQuotient
+	case "equalOrBothNull":
+		return equalOrBothNull
+	case "everyDigit":
+		return everyDigit
 	case "exactDecimals":
 		return exactDecimals
+	case "ifSurely":
+		return ifSurely
 	case "ifThen":
 		return ifThen
 	case "like":
 		return like
+	case "movedDate":
+		return movedDate
 	case "nestedList":
 		return nestedList
 	case "nestedStruct":
@@ -26,8 +50,30 @@ func rules(name string) rule {
 		return offsetRow
 	case "orList":
 		return orList
+	case "pairedConnective":
+		return pairedConnective
+	case "pairedText":
+		return pairedText
+	case "quotient":
+		return quotient
+	case "quotientOfDoubles":
+		return quotientOfDoubles
+	case "remainder":
+		return remainder
+	case "roundedDouble":
+		return roundedDouble
+	case "roundingCast":
+		return roundingCast
 	case "substring":
 		return substring
+	case "subtractedFromZero":
+		return subtractedFromZero
+	case "trimmed":
+		return trimmed
+	case "unmergedConnective":
+		return unmergedConnective
+	case "widerAverage":
+		return widerAverage
 	}
 	return nil
 }

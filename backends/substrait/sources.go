@@ -10,7 +10,9 @@ import (
 	"github.com/incql/incql/internal/xslices"
 	"github.com/incql/incql/ir/arrowtypes"
 	"github.com/incql/incql/ir/diag"
+	"github.com/incql/incql/ir/function"
 	"github.com/incql/incql/ir/plan"
+	"github.com/incql/incql/ir/types"
 )
 
 // read leaves it to the consumer to skip unused columns: some ignore a projection mask, and would then read the wrong
@@ -19,23 +21,40 @@ func (l *lowering) read(n *plan.Read) *table {
 	if n.Source.HasFacts {
 		panic(diag.New(diag.IncqlUncovered, "a Substrait read cannot tell the file of a row").At(n.Origin()))
 	}
+	schema, fields := n.Source.Schema, n.Fields
+	if l.consumer != nil && l.reads(function.ReadsColumnsByName) {
+		schema, fields = neededColumns(n)
+	}
+	for _, c := range n.Columns {
+		l.checkType(c.Type)
+	}
 	read := &pb.ReadRel{
-		Common: direct(), BaseSchema: l.schema(n.Source.Schema),
+		Common: direct(), BaseSchema: l.schema(schema),
 		ReadType: &pb.ReadRel_NamedTable_{NamedTable: &pb.ReadRel_NamedTable{Names: l.tableName(n.Source)}},
 	}
 	t := &table{
-		rel: &pb.Rel{RelType: &pb.Rel_Read{Read: read}}, fields: map[plan.ColumnID]int32{},
-		width: int32(len(n.Source.Schema.Fields)),
+		rel: &pb.Rel{RelType: &pb.Rel_Read{Read: read}}, fields: map[plan.ColumnID]int32{}, width: int32(len(schema.Fields)),
 	}
 	for i, c := range n.Columns {
-		t.fields[c.ID] = int32(n.Fields[i])
+		t.fields[c.ID] = int32(fields[i])
 	}
 	return t
 }
 
+// neededColumns returns those of a read, and the place of each among them. All are nullable, as the consumer's may be.
+func neededColumns(n *plan.Read) (*types.Type, []int) {
+	needed := slices.Compact(slices.Sorted(slices.Values(n.Fields)))
+	schema := xslices.Map(needed, func(i int) types.Field {
+		return types.Field{Name: n.Source.Schema.Fields[i].Name, Type: n.Source.Schema.Fields[i].Type, Nullable: true}
+	})
+	return types.Struct(schema...), xslices.Map(n.Fields, func(i int) int { return slices.Index(needed, i) })
+}
+
 // tableName numbers the files that a query named by path, since paths and options may hold secrets.
 func (l *lowering) tableName(source *plan.Source) []string {
-	if len(source.Name) > 0 {
+	if l.consumer != nil && len(source.Name) == 2 && source.Name[0] == plan.DefaultNamespace {
+		return source.Name[1:] // each consumer has its own name for the default
+	} else if len(source.Name) > 0 {
 		return source.Name
 	}
 	i := slices.IndexFunc(l.files, func(other *plan.Source) bool {
@@ -45,10 +64,18 @@ func (l *lowering) tableName(source *plan.Source) []string {
 	if i < 0 {
 		i, l.files = len(l.files), append(l.files, source)
 	}
-	return []string{"files", fmt.Sprintf("%s_%d", source.Format, i+1)}
+	name := fmt.Sprintf("%s_%d", source.Format, i+1)
+	if l.consumer != nil {
+		return []string{name}
+	}
+	return []string{"files", name}
 }
 
 func (l *lowering) virtualTable(columns []*plan.Column, rows []*pb.Expression_Nested_Struct) *table {
+	l.need(function.ReadsValues)
+	for _, c := range columns {
+		l.checkType(c.Type)
+	}
 	return newTable(&pb.Rel{RelType: &pb.Rel_Read{Read: &pb.ReadRel{
 		Common: direct(), BaseSchema: l.schema(plan.Schema(columns)),
 		ReadType: &pb.ReadRel_VirtualTable_{VirtualTable: &pb.ReadRel_VirtualTable{Expressions: rows}},
@@ -87,7 +114,11 @@ func (l *lowering) local(n *plan.Local) *table {
 
 func (l *lowering) reference(n *plan.Ref) *table {
 	d := l.definitions[n.Definition]
-	t := newTable(&pb.Rel{RelType: &pb.Rel_Reference{Reference: &pb.ReferenceRel{SubtreeOrdinal: d.ordinal}}}, d.columns)
+	reference := &pb.Rel{RelType: &pb.Rel_Reference{Reference: &pb.ReferenceRel{SubtreeOrdinal: d.ordinal}}}
+	t := newTable(reference, d.body.Output())
+	if !l.reads(function.ReadsReferences) {
+		t = l.relation(d.body, nil)
+	}
 	fields := make(map[plan.ColumnID]int32, len(n.Columns))
 	for i, c := range n.Columns {
 		fields[c.ID] = t.fields[n.Sources[i]]

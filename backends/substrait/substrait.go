@@ -17,6 +17,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/incql/incql/ir/diag"
+	"github.com/incql/incql/ir/function"
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/passes"
@@ -34,7 +35,10 @@ const (
 )
 
 // Plan is a lowered query. Parts of its message are shared, so clone it before changing one.
-type Plan struct{ Message *pb.Plan }
+type Plan struct {
+	Message     *pb.Plan
+	differences []plan.Difference
+}
 
 // WriteBinary writes the plan in protobuf's wire format. The same plan always gives the same bytes.
 func (p *Plan) WriteBinary(out io.Writer) error {
@@ -68,31 +72,53 @@ type lowering struct {
 	fields      map[int32]*pb.Expression
 	schemas     map[*types.Type]*pb.NamedStruct
 	files       []*plan.Source // those without a name, in the order of their first read
+
+	// consumer is nil for a plan with Spark's exact meaning.
+	consumer, standard *function.Consumer
+	place              diag.Origin // of the node in hand
+	within             plan.NodeID
+	relations          int
+	differences        []plan.Difference
+	noted              map[plan.Difference]bool
 }
 
 type definition struct {
 	ordinal int32
-	columns []*plan.Column
+	body    plan.Relation
 }
 
 // Pass lowers a unit's rewritten plan.
 var Pass = passes.Lower(func(unit *passes.Unit) (*Plan, error) { return Lower(unit.Plan) })
 
 // Lower lowers a plan that has been through the rewrite pass.
-func Lower(rewritten *plan.Plan) (_ *Plan, err error) {
-	defer diag.Catch(&err)
-	l := &lowering{
+func Lower(rewritten *plan.Plan) (*Plan, error) { return newLowering().lower(rewritten) }
+
+func newLowering() *lowering {
+	return &lowering{
 		plan:    &pb.Plan{Version: &pb.Version{MinorNumber: specVersion, Producer: "incqlc"}},
 		anchors: map[[2]string]uint32{}, definitions: map[plan.DefinitionID]definition{},
 		flatTypes: map[flatType]*pb.Type{}, fields: map[int32]*pb.Expression{}, schemas: map[*types.Type]*pb.NamedStruct{},
+		noted: map[plan.Difference]bool{},
 	}
+}
+
+func (l *lowering) lower(rewritten *plan.Plan) (_ *Plan, err error) {
+	defer diag.Catch(&err)
+	l.enter(rewritten.Root)
 	for i, d := range rewritten.Definitions {
-		l.definitions[d.ID] = definition{int32(i), d.Body.Output()}
-		l.plan.Relations = append(l.plan.Relations, &pb.PlanRel{RelType: &pb.PlanRel_Rel{Rel: l.exactly(d.Body, nil)}})
+		if l.definitions[d.ID] = (definition{int32(i), d.Body}); l.reads(function.ReadsReferences) {
+			l.plan.Relations = append(l.plan.Relations, &pb.PlanRel{RelType: &pb.PlanRel_Rel{Rel: l.exactly(d.Body, nil)}})
+		}
 	}
-	root := &pb.RelRoot{Input: l.root(rewritten.Root), Names: fieldNames(rewritten.Schema(), nil)}
+	root := &pb.RelRoot{Input: l.root(rewritten.Root), Names: l.resultNames(rewritten.Schema())}
 	l.plan.Relations = append(l.plan.Relations, &pb.PlanRel{RelType: &pb.PlanRel_Root{Root: root}})
-	return &Plan{l.plan}, nil
+	if !l.reads(function.ReadsComputedTypes) {
+		l.checkComputedTypes(rewritten.Root)
+	}
+	if !l.reads(function.ReadsAnyDepth) && nests(l.plan.ProtoReflect(), deepestMessage) {
+		l.need(function.ReadsAnyDepth)
+	}
+	return &Plan{l.plan, l.differences}, nil
 }
 
 // declare returns the anchor of a function or a type, and declares it at its first use.

@@ -17,6 +17,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protopath"
 	"google.golang.org/protobuf/reflect/protorange"
+	"google.golang.org/protobuf/types/descriptorpb"
 
 	"github.com/incql/incql/backends/substrait"
 	"github.com/incql/incql/frontends/client"
@@ -123,6 +124,7 @@ func declared(id extensions.ID) extensions.FunctionVariant {
 // checkDeclared looks up each function of a plan, and each option of its calls.
 func checkDeclared(t *testing.T, where string, p *pb.Plan) {
 	t.Helper()
+	checkCurrent(t, where, p)
 	functions := map[uint32]extensions.FunctionVariant{}
 	for _, declaration := range p.Extensions {
 		if f := declaration.GetExtensionFunction(); f != nil {
@@ -148,6 +150,17 @@ func checkDeclared(t *testing.T, where string, p *pb.Plan) {
 					t.Errorf("%s: %s has no option %s", where, f.CompoundName(), option.Name)
 				}
 			}
+		}
+		return nil
+	})
+}
+
+// checkCurrent fails on a field that the specification has given up.
+func checkCurrent(t *testing.T, where string, p *pb.Plan) {
+	t.Helper()
+	_ = protorange.Range(p.ProtoReflect(), func(path protopath.Values) error {
+		if f := path.Index(-1).Step.FieldDescriptor(); f != nil && f.Options().(*descriptorpb.FieldOptions).GetDeprecated() {
+			t.Errorf("%s: %s is deprecated", where, f.FullName())
 		}
 		return nil
 	})
@@ -271,5 +284,35 @@ func TestRepeatsDoNotMultiply(t *testing.T) {
 			len(binary(t, mustCompile(t, build(40)))); large > 3*small {
 			t.Errorf("%s: twice the levels take %d bytes, against %d", name, large, small)
 		}
+	}
+}
+
+func TestTheStandardTargetCallsOnlyStandardFunctions(t *testing.T) {
+	session := client.NewWorkspace(client.Options{}).NewSession("")
+	lower := passes.Lower(func(u *passes.Unit) (*substrait.Plan, error) { return substrait.LowerFor("standard", u.Plan) })
+	script := tables + `
+		SELECT x = 1, x < 1, x <= 1, x > 1, x >= 1, x IN (1, 2), x <=> 1, greatest(a, 1), least(s, 'a'), d / d, d * d * d * d,
+			try_divide(x, x), a div 2, round(x), floor(x), ceil(x), power(x, 2), upper(s), lower(s), length(s), startswith(s, 'a'),
+			endswith(s, 'a'), contains(s, 'a'), trim(s), ltrim(s), rtrim('a', s), substring(s, 2, 1), day + 1, day - INTERVAL 1 YEAR,
+			year(day), quarter(day), month(day), day(day), CAST(a AS STRING), CAST(s AS DATE) FROM t LIMIT 1;
+		SELECT a, avg(d), min(x), max(x), stddev(x), stddev_pop(x), variance(x), var_pop(x) FROM t GROUP BY ROLLUP (a)`
+	lowered := 0
+	for statement := range client.Script(&diag.Source{Name: "sql", Text: script}) {
+		request, err := session.Compile(t.Context(), statement, lower)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if p, ok := request.Unit.Lowered.(*substrait.Plan); ok {
+			lowered++
+			checkDeclared(t, "standard", p.Message)
+			for _, file := range p.Message.ExtensionUrns {
+				if !strings.HasPrefix(file.Urn, "extension:io.substrait:") {
+					t.Error(file.Urn)
+				}
+			}
+		}
+	}
+	if lowered != 2 {
+		t.Errorf("%d queries were lowered", lowered)
 	}
 }

@@ -36,6 +36,18 @@ var emitAll = &pb.RelCommon_Direct_{Direct: &pb.RelCommon_Direct{}}
 
 func direct() *pb.RelCommon { return &pb.RelCommon{EmitKind: emitAll} }
 
+func emit(mapping []int32) *pb.RelCommon {
+	return &pb.RelCommon{EmitKind: &pb.RelCommon_Emit_{Emit: &pb.RelCommon_Emit{OutputMapping: mapping}}}
+}
+
+func ordinals(count int32) []int32 {
+	all := make([]int32, count)
+	for i := range all {
+		all[i] = int32(i)
+	}
+	return all
+}
+
 func (t *table) filter(condition *pb.Expression) *table {
 	t.rel = &pb.Rel{RelType: &pb.Rel_Filter{Filter: &pb.FilterRel{Common: direct(), Input: t.rel, Condition: condition}}}
 	return t
@@ -75,7 +87,7 @@ func (t *table) keep(columns []*plan.Column) *table {
 	} else if earlier := project.Common.GetEmit(); earlier != nil {
 		mapping = xslices.Map(mapping, func(i int32) int32 { return earlier.OutputMapping[i] })
 	}
-	project.Common = &pb.RelCommon{EmitKind: &pb.RelCommon_Emit_{Emit: &pb.RelCommon_Emit{OutputMapping: mapping}}}
+	project.Common = emit(mapping)
 	return newTable(&pb.Rel{RelType: &pb.Rel_Project{Project: project}}, columns)
 }
 

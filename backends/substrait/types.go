@@ -41,6 +41,9 @@ func (l *lowering) dataType(t *types.Type, nullable bool) *pb.Type {
 }
 
 func (l *lowering) newType(t *types.Type, nullable bool) *pb.Type {
+	if t.Kind == types.KindVoid && l.consumer != nil { // any type holds its nulls
+		t = types.Int
+	}
 	n, out := nullability(nullable), &pb.Type{}
 	switch t.Kind {
 	case types.KindBoolean:

@@ -5,10 +5,26 @@ import (
 
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 
+	"github.com/incql/incql/ir/function"
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/ir/value"
 )
+
+// windows casts the results in a projection of its own, since consumers look for a window function only at the top.
+func (l *lowering) windows(n *plan.Window, outer *scope) *table {
+	t := l.relation(n.Input, outer)
+	var calls, casts []computed
+	for i, item := range n.Items {
+		value := l.expr(item.Value, t.scope(outer))
+		if cast := value.GetCast(); cast != nil && l.consumer != nil {
+			casts = append(casts, computed{item.Column, value})
+			value, cast.Input = cast.Input, field(t.width+int32(i))
+		}
+		calls = append(calls, computed{item.Column, value})
+	}
+	return t.extend(calls).extend(casts)
+}
 
 // window applies a function to whole partitions.
 func (l *lowering) window(f *invocation, partition []*pb.Expression) *pb.Expression {
@@ -26,12 +42,19 @@ func (l *lowering) windowCall(n *plan.WindowCall, s *scope) *pb.Expression {
 	if n.Function.Filter != nil || len(n.Function.Order) > 0 {
 		panic(uncovered(n, "FILTER or WITHIN GROUP in a window function"))
 	}
+	l.need(function.ReadsWindows)
+	for _, key := range n.Partition {
+		l.checkKey("partitioning", key.Type())
+	}
 	frame := n.Frame
 	var options []*pb.FunctionOption
 	if frame != nil && (!isWhole(frame.StartOffset) || !isWhole(frame.EndOffset)) {
 		options = append(options,
 			option("range", boundText(frame.Start, frame.StartOffset)+" AND "+boundText(frame.End, frame.EndOffset)))
 		frame = nil
+	}
+	if frame != nil && frame.Range && (frame.StartOffset != nil || frame.EndOffset != nil) {
+		l.need(function.ReadsRangeOffsets)
 	}
 	f := l.gathered(n.Function, s, options...)
 	out := l.window(f, l.exprs(n.Partition, s))

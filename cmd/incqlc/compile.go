@@ -12,6 +12,7 @@ import (
 	"github.com/incql/incql/backends/substrait"
 	"github.com/incql/incql/frontends/client"
 	"github.com/incql/incql/ir/diag"
+	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/passes"
 	"github.com/incql/incql/passes/pipeline"
 )
@@ -30,6 +31,8 @@ type compileFlags struct {
 	passes  passFlags
 	output  outputFlag
 	emit    string
+	target  string
+	strict  bool
 }
 
 func newCompile() *cobra.Command {
@@ -38,6 +41,7 @@ func newCompile() *cobra.Command {
 		Use:   "compile [FILE... | - | -e TEXT]",
 		Short: "Compile a query to Substrait, or to an engine's SQL",
 		Example: `  incqlc compile --catalog tables.sql -o totals.binpb totals.sql
+  incqlc compile --catalog tables.sql --target datafusion -o totals.binpb totals.sql
   incqlc compile --dump-after all -e 'SELECT sum(id) FROM range(10)'`,
 		RunE: f.run,
 	}
@@ -47,11 +51,19 @@ func newCompile() *cobra.Command {
 	f.output.add(command)
 	addChoice(command, &f.emit, "emit", "what to write (default: substrait, as JSON for a terminal or a .json file)",
 		emitSubstrait, emitJSON, emitExtension, emitDuckDB, emitSpark)
+	addChoice(command, &f.target, "target", "write Substrait for this consumer as it comes, without IncQL's extension",
+		substrait.Targets()...)
+	command.Flags().BoolVar(&f.strict, "strict", false, "with --target, refuse a plan that may differ from Spark at an edge")
 	return command
 }
 
 func (f *compileFlags) run(command *cobra.Command, paths []string) error {
-	if f.emit == emitExtension {
+	switch {
+	case f.target != "" && f.emit != "" && f.emit != emitSubstrait && f.emit != emitJSON:
+		return misuse("--target goes only with a Substrait plan")
+	case f.strict && f.target == "":
+		return misuse("--strict needs --target: without one, a plan has Spark's exact meaning")
+	case f.emit == emitExtension:
 		return f.output.write(command, func(out io.Writer) error {
 			_, err := io.WriteString(out, substrait.Extension)
 			return err
@@ -81,6 +93,13 @@ func (f *compileFlags) run(command *cobra.Command, paths []string) error {
 	case len(queries) > 1 && f.emit != emitDuckDB && f.emit != emitSpark:
 		return diag.Unsupported("a second statement in one Substrait plan").At(queries[1].Ingress.Root.Info().Origin)
 	}
+	if lowered, ok := queries[0].Lowered.(*substrait.Plan); ok && lowered.Caveat() != "" {
+		if f.strict {
+			return diag.New(diag.IncqlUncovered, "on %s the plan may differ from Spark: %s", f.target, lowered.Caveat()).
+				At(lowered.Differences()[0].Origin).WithHint("leave out --strict if your rows have no such values")
+		}
+		command.PrintErrf("partially_covered on %s: %s\n", f.target, lowered.Caveat())
+	}
 	return f.output.write(command, func(out io.Writer) error { return f.write(out, queries) })
 }
 
@@ -100,6 +119,9 @@ func (f *compileFlags) compile(
 	var writes, definitions []*passes.Unit
 	err = eachStatement(sources, &f.session.limits, func(statement client.Decoder) error {
 		request, err := session.Compile(command.Context(), statement, f.lowering()...)
+		if err == nil && request.Unit.Authored != nil {
+			err = checkValuesAreKnown(request.Unit.Authored)
+		}
 		switch {
 		case err != nil:
 		case request.Output == nil:
@@ -126,12 +148,30 @@ func (f *compileFlags) compile(
 	return commands, nil
 }
 
+// checkValuesAreKnown refuses a plan that reads a variable whose query has not run.
+func checkValuesAreKnown(authored *plan.Plan) (err error) {
+	for _, tree := range authored.Trees() {
+		plan.Walk(tree, func(node plan.Node) bool {
+			if node.NodeKind() == plan.KindCollected {
+				err = diag.Unsupported("compiling a use of a variable that a query sets").At(node.Info().Origin()).
+					WithHint("put that query in the variable's place")
+			}
+			return err == nil
+		})
+	}
+	return err
+}
+
 func (f *compileFlags) lowering() []passes.Pass {
 	switch f.emit {
 	case emitDuckDB:
 		return []passes.Pass{pipeline.Scan, passes.Lower(duckdb.Lower)}
 	case emitSpark:
 		lower := func(unit *passes.Unit) (*spark.Query, error) { return spark.Lower(unit.Authored) }
+		return []passes.Pass{passes.Lower(lower)}
+	}
+	if f.target != "" {
+		lower := func(unit *passes.Unit) (*substrait.Plan, error) { return substrait.LowerFor(f.target, unit.Plan) }
 		return []passes.Pass{passes.Lower(lower)}
 	}
 	return []passes.Pass{substrait.Pass}

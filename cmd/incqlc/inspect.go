@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/incql/incql/backends"
+	"github.com/incql/incql/backends/substrait"
 	"github.com/incql/incql/cmd/internal/export"
 	"github.com/incql/incql/cmd/internal/openlineage"
 	"github.com/incql/incql/frontends/client"
@@ -35,6 +37,7 @@ type inspectFlags struct {
 	backend backendFlags
 	output  outputFlag
 	format  string
+	target  string
 	partial bool
 
 	formats evidenceFormats
@@ -65,6 +68,8 @@ func newInspect() *cobra.Command {
   incqlc inspect --format json --backend duckdb -e 'SELECT id FROM range(3)'`,
 	})
 	f.backend.add(command, &f.session.limits)
+	addChoice(command, &f.target, "target", "show how far this consumer of Substrait covers the plan", substrait.Targets()...)
+	command.MarkFlagsMutuallyExclusive("backend", "target")
 	return command
 }
 
@@ -155,7 +160,9 @@ func (f *inspectFlags) gather(
 		return nil, err
 	}
 	options := client.InspectOptions{Partial: f.partial}
-	if command.Flags().Changed("backend") {
+	if f.target != "" {
+		options.Backend = backends.NewSession(substrait.Target(f.target))
+	} else if command.Flags().Changed("backend") {
 		var err error
 		if options.Backend, err = f.backend.open(&f.session); err != nil {
 			return nil, err

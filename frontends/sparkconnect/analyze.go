@@ -42,7 +42,7 @@ func (v *service) AnalyzePlan(ctx context.Context, request *pb.AnalyzePlanReques
 		backends.WithPython(ctx, s.python(ctx)), s, request,
 		&pb.AnalyzePlanResponse{SessionId: s.id, ServerSideSessionId: s.serverID},
 	}
-	return a.response, s.failure(guard(a.answer))
+	return a.response, s.failure(ctx, guard(a.answer))
 }
 
 // decoding finds the root of a plan in the request.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -12,6 +13,7 @@ import (
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
 	"github.com/incql/incql/ir/diag"
@@ -51,12 +53,55 @@ var conflicts = map[diag.Code]string{
 	diag.DeltaProtocolChanged:                   "ProtocolChangedException",
 }
 
+// subclasses names the classes in Spark's package of analysis that callers catch apart.
+var subclasses = map[diag.Code]string{
+	diag.SchemaNotFound:               "NoSuchNamespaceException",
+	diag.SchemaAlreadyExists:          "NamespaceAlreadyExistsException",
+	diag.TableOrViewNotFound:          "NoSuchTableException",
+	diag.TableOrViewAlreadyExists:     "TableAlreadyExistsException",
+	diag.TempTableOrViewAlreadyExists: "TempTableAlreadyExistsException",
+}
+
 // classesOf lists the JVM classes of an error, of which a client takes the first that it knows.
-func classesOf(d *diag.Diagnostic) []string {
-	if conflict, ok := conflicts[d.Code]; ok {
-		return []string{"io.delta.exceptions." + conflict, exceptions[d.Class]}
+func classesOf(ctx context.Context, d *diag.Diagnostic) []string {
+	class := exceptions[d.Class]
+	if _, isSparks := d.Code.Parameters(); isJVM(ctx) && !isSparks {
+		class = exceptions[diag.ClassGeneral] // the one class that it makes without a message of Spark's
 	}
-	return []string{exceptions[d.Class]}
+	if conflict, ok := conflicts[d.Code]; ok {
+		return []string{"io.delta.exceptions." + conflict, class}
+	}
+	if subclass, ok := subclasses[d.Code]; ok {
+		return []string{"org.apache.spark.sql.catalyst.analysis." + subclass, class}
+	}
+	return []string{class}
+}
+
+func isJVM(ctx context.Context) bool {
+	return slices.ContainsFunc(metadata.ValueFromIncomingContext(ctx, "user-agent"), func(agent string) bool {
+		return strings.Contains(agent, "grpc-java")
+	})
+}
+
+// parametersOf is for the JVM client, which writes Spark's own message and fails without each of its parameters.
+// The first one carries our message.
+func parametersOf(ctx context.Context, d *diag.Diagnostic) map[string]string {
+	names, _ := d.Code.Parameters()
+	if !isJVM(ctx) {
+		return nil
+	}
+	parameters, text := map[string]string{}, "("+shortened(strings.ToValidUTF8(d.Message, "\uFFFD"))+")"
+	for name := range strings.FieldsSeq(names) {
+		parameters[name], text = text, "..."
+	}
+	return parameters
+}
+
+func shortened(text string) string {
+	if len(text) <= maxStatusBytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxStatusBytes], "") + "..."
 }
 
 // guard turns a panic into an error, so that it fails one request.
@@ -69,15 +114,15 @@ func guardUnary(
 		response, err = handle(ctx, request)
 		return err
 	})
-	return response, asStatus(err, "")
+	return response, asStatus(ctx, err, "")
 }
 
 func guardStream(server any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
-	return asStatus(guard(func() error { return handle(server, stream) }), "")
+	return asStatus(stream.Context(), guard(func() error { return handle(server, stream) }), "")
 }
 
 // failure is asStatus for an error whose whole text and place the client can fetch.
-func (s *session) failure(err error) error {
+func (s *session) failure(ctx context.Context, err error) error {
 	d, ok := errors.AsType[*diag.Diagnostic](err)
 	if !ok {
 		return err
@@ -86,28 +131,27 @@ func (s *session) failure(err error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.errors.put(id, d)
-	return asStatus(d, id)
+	return asStatus(ctx, d, id)
 }
 
 // asStatus gives an error Spark's form. It is always INTERNAL, which clients never retry.
-func asStatus(err error, errorID string) error {
+func asStatus(ctx context.Context, err error, errorID string) error {
 	if _, isStatus := status.FromError(err); isStatus || errors.Is(err, context.Canceled) {
 		return err
 	}
 	d := diag.From(err)
-	classes, _ := json.Marshal(classesOf(d))
+	classes, _ := json.Marshal(classesOf(ctx, d))
 	info := &errdetails.ErrorInfo{
-		Reason: classesOf(d)[0], Domain: "org.apache.spark",
+		Reason: classesOf(ctx, d)[0], Domain: "org.apache.spark",
 		Metadata: map[string]string{"classes": string(classes), "errorClass": string(d.Code), "sqlState": d.SQLState},
 	}
 	if errorID != "" {
 		info.Metadata["errorId"] = errorID
 	}
-	text := message(d)
-	if len(text) > maxStatusBytes {
-		text = strings.ToValidUTF8(text[:maxStatusBytes], "") + "..."
+	if parameters := parametersOf(ctx, d); parameters != nil {
+		info.Metadata["messageParameters"] = string(diag.Must(json.Marshal(parameters)))
 	}
-	detailed, err := status.New(codes.Internal, text).WithDetails(info)
+	detailed, err := status.New(codes.Internal, shortened(message(d))).WithDetails(info)
 	if err != nil {
 		return err
 	}
@@ -131,7 +175,7 @@ func place(origin diag.Origin) string {
 }
 
 func (v *service) FetchErrorDetails(
-	_ context.Context, request *pb.FetchErrorDetailsRequest,
+	ctx context.Context, request *pb.FetchErrorDetailsRequest,
 ) (*pb.FetchErrorDetailsResponse, error) {
 	s, err := v.sessions.get(request)
 	if err != nil {
@@ -143,9 +187,10 @@ func (v *service) FetchErrorDetails(
 	if d := s.errors.values[request.GetErrorId()]; d != nil {
 		response.RootErrorIdx = new(int32(0))
 		response.Errors = []*pb.FetchErrorDetailsResponse_Error{{
-			ErrorTypeHierarchy: classesOf(d), Message: message(d),
+			ErrorTypeHierarchy: classesOf(ctx, d), Message: message(d),
 			SparkThrowable: &pb.FetchErrorDetailsResponse_SparkThrowable{
 				ErrorClass: new(string(d.Code)), SqlState: &d.SQLState, QueryContexts: queryContexts(d.Origin),
+				MessageParameters: parametersOf(ctx, d),
 			},
 		}}
 	}

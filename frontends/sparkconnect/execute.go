@@ -282,5 +282,6 @@ func (e *execution) observe(r *client.Request) error {
 
 // dropsView reports whether the client wants to know if a view was there to drop.
 func dropsView(root *pb.Relation) bool {
-	return root.GetCatalog().GetDropTempView() != nil || root.GetCatalog().GetDropGlobalTempView() != nil
+	call := decode.CatalogCall(root)
+	return call.GetDropTempView() != nil || call.GetDropGlobalTempView() != nil
 }

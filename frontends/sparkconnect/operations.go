@@ -30,7 +30,7 @@ func (v *service) ExecutePlan(request *pb.ExecutePlanRequest, stream responseStr
 	if !op.reattachable {
 		defer s.release(op, "its client hung up")
 	}
-	return s.failure(op.stream(stream.Context(), 0, stream.Send))
+	return s.failure(stream.Context(), op.stream(stream.Context(), 0, stream.Send))
 }
 
 // start begins an execution, unless the request repeats one that has begun.
@@ -108,7 +108,7 @@ func (v *service) ReattachExecute(request *pb.ReattachExecuteRequest, stream res
 			return err
 		}
 	}
-	return s.failure(op.stream(stream.Context(), next, stream.Send))
+	return s.failure(stream.Context(), op.stream(stream.Context(), next, stream.Send))
 }
 
 func (v *service) ReleaseExecute(

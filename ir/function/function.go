@@ -129,6 +129,7 @@ type Lowering struct {
 	On       []types.Kind // if set, every argument must be of one of these kinds
 	Template string
 	Rule     string
+	Differs  string // at which edge the result is not Spark's
 }
 
 var byName = sync.OnceValue(func() map[string]*Function {

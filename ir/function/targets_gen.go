@@ -11,6 +11,8 @@ func Attached(name string) []Lowering {
 		return []Lowering{
 			{Target: "spark", Rule: "infix"},
 			{Target: "substrait", Mode: "ansi", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong}, Template: "arithmetic.modulus division_type=TRUNCATE overflow=SILENT on_domain_error=ERROR"},
+			{Target: "consumer standard", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong}, Rule: "remainder"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong}, Rule: "remainder"},
 		}
 	case "&":
 		return []Lowering{
@@ -28,6 +30,12 @@ func Attached(name string) []Lowering {
 			{Target: "substrait", Mode: "legacy", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong}, Template: "arithmetic.multiply overflow=SILENT"},
 			{Target: "substrait", On: []types.Kind{types.KindFloat, types.KindDouble}, Template: "arithmetic.multiply"},
 			{Target: "substrait", On: []types.Kind{types.KindDecimal}, Rule: "exactDecimals"},
+			{Target: "consumer standard", Mode: "ansi", On: []types.Kind{types.KindDecimal}, Rule: "anyDecimals", Differs: "the last digit may be rounded otherwise"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindFloat, types.KindDouble}, Rule: "asInTheStandard"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindDecimal}, Rule: "exactDecimals"},
+			{Target: "consumer datafusion", Mode: "ansi", On: []types.Kind{types.KindDecimal}, Rule: "everyDigit", Differs: "a result of more than 15 whole digits may fail"},
+			{Target: "consumer acero", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindFloat, types.KindDouble}, Rule: "asInTheStandard"},
+			{Target: "consumer acero", On: []types.Kind{types.KindDecimal}, Rule: "exactDecimals"},
 		}
 	case "+":
 		return []Lowering{
@@ -39,6 +47,16 @@ func Attached(name string) []Lowering {
 			{Target: "substrait", Mode: "legacy", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong}, Template: "arithmetic.add overflow=SILENT"},
 			{Target: "substrait", On: []types.Kind{types.KindFloat, types.KindDouble}, Template: "arithmetic.add"},
 			{Target: "substrait", On: []types.Kind{types.KindDecimal}, Rule: "exactDecimals"},
+			{Target: "consumer standard", Mode: "ansi", On: []types.Kind{types.KindDecimal}, Rule: "anyDecimals", Differs: "the last digit may be rounded otherwise"},
+			{Target: "consumer standard", On: []types.Kind{types.KindDate, types.KindInt, types.KindYearMonth}, Rule: "movedDate"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindFloat, types.KindDouble}, Rule: "asInTheStandard"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindDecimal}, Rule: "exactDecimals"},
+			{Target: "consumer datafusion", Mode: "ansi", On: []types.Kind{types.KindDecimal}, Rule: "everyDigit", Differs: "a result of more than 15 whole digits may fail"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindDate, types.KindInt}, Rule: "countingDays"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindDate, types.KindYearMonth}, Rule: "movedDate"},
+			{Target: "consumer acero", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindFloat, types.KindDouble}, Rule: "asInTheStandard"},
+			{Target: "consumer acero", On: []types.Kind{types.KindDecimal}, Rule: "exactDecimals"},
+			{Target: "consumer acero", On: []types.Kind{types.KindDate, types.KindInt}, Rule: "countingDays"},
 		}
 	case "-":
 		return []Lowering{
@@ -50,48 +68,73 @@ func Attached(name string) []Lowering {
 			{Target: "substrait", Mode: "legacy", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong}, Template: "arithmetic.subtract overflow=SILENT"},
 			{Target: "substrait", On: []types.Kind{types.KindFloat, types.KindDouble}, Template: "arithmetic.subtract"},
 			{Target: "substrait", On: []types.Kind{types.KindDecimal}, Rule: "exactDecimals"},
+			{Target: "consumer standard", Mode: "ansi", On: []types.Kind{types.KindDecimal}, Rule: "anyDecimals", Differs: "the last digit may be rounded otherwise"},
+			{Target: "consumer standard", On: []types.Kind{types.KindDate, types.KindInt, types.KindYearMonth}, Rule: "movedDate"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindFloat, types.KindDouble}, Rule: "asInTheStandard"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindDecimal}, Rule: "exactDecimals"},
+			{Target: "consumer datafusion", Mode: "ansi", On: []types.Kind{types.KindDecimal}, Rule: "everyDigit", Differs: "a result of more than 15 whole digits may fail"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindDate, types.KindInt}, Rule: "countingDays"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindDate, types.KindYearMonth}, Rule: "movedDate"},
+			{Target: "consumer acero", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindFloat, types.KindDouble}, Rule: "asInTheStandard"},
+			{Target: "consumer acero", On: []types.Kind{types.KindDecimal}, Rule: "exactDecimals"},
+			{Target: "consumer acero", On: []types.Kind{types.KindDate, types.KindInt}, Rule: "countingDays"},
 		}
 	case "/":
 		return []Lowering{
 			{Target: "datafusion", On: []types.Kind{types.KindDouble}, Rule: "division"},
 			{Target: "spark", Rule: "infix"},
 			{Target: "substrait", Mode: "ansi", On: []types.Kind{types.KindDouble}, Template: "arithmetic.divide on_domain_error=NAN on_division_by_zero=ERROR"},
+			{Target: "consumer standard", Mode: "ansi", On: []types.Kind{types.KindDecimal}, Rule: "anyDecimals", Differs: "the last digit may be rounded otherwise"},
+			{Target: "consumer standard", On: []types.Kind{types.KindDouble}, Rule: "quotient"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindDouble}, Rule: "quotient"},
+			{Target: "consumer datafusion", Mode: "ansi", On: []types.Kind{types.KindDecimal}, Rule: "cutQuotient"},
+			{Target: "consumer datafusion", Mode: "ansi", On: []types.Kind{types.KindDecimal}, Rule: "quotientOfDoubles", Differs: "only 15 digits are right"},
+			{Target: "consumer acero", On: []types.Kind{types.KindDouble}, Rule: "quotient"},
+			{Target: "consumer acero", Mode: "ansi", On: []types.Kind{types.KindDecimal}, Rule: "quotientOfDoubles", Differs: "only 15 digits are right"},
 		}
 	case "<":
 		return []Lowering{
 			{Target: "datafusion", Rule: "comparison"},
 			{Target: "spark", Rule: "infix"},
 			{Target: "substrait", On: []types.Kind{types.KindBoolean, types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindDecimal, types.KindString, types.KindBinary, types.KindDate, types.KindTimestampNTZ, types.KindTimestamp, types.KindTime, types.KindYearMonth, types.KindDayTime}, Template: "comparison.lt:any_any"},
+			{Target: "consumer standard", On: []types.Kind{types.KindFloat, types.KindDouble}, Template: "comparison.lt:any_any", Differs: "NaN and negative zero may compare otherwise"},
 		}
 	case "<=":
 		return []Lowering{
 			{Target: "datafusion", Rule: "comparison"},
 			{Target: "spark", Rule: "infix"},
 			{Target: "substrait", On: []types.Kind{types.KindBoolean, types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindDecimal, types.KindString, types.KindBinary, types.KindDate, types.KindTimestampNTZ, types.KindTimestamp, types.KindTime, types.KindYearMonth, types.KindDayTime}, Template: "comparison.lte:any_any"},
+			{Target: "consumer standard", On: []types.Kind{types.KindFloat, types.KindDouble}, Template: "comparison.lte:any_any", Differs: "NaN and negative zero may compare otherwise"},
 		}
 	case "<=>":
 		return []Lowering{
 			{Target: "datafusion", Rule: "comparison"},
 			{Target: "spark", Rule: "infix"},
 			{Target: "substrait", On: []types.Kind{types.KindBoolean, types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindDecimal, types.KindString, types.KindBinary, types.KindDate, types.KindTimestampNTZ, types.KindTimestamp, types.KindTime, types.KindYearMonth, types.KindDayTime}, Template: "comparison.is_not_distinct_from:any_any"},
+			{Target: "consumer standard", Rule: "equalOrBothNull"},
+			{Target: "consumer datafusion", Rule: "equalOrBothNull"},
+			{Target: "consumer acero", Rule: "equalOrBothNull"},
 		}
 	case "=":
 		return []Lowering{
 			{Target: "datafusion", Rule: "comparison"},
 			{Target: "spark", Rule: "infix"},
 			{Target: "substrait", On: []types.Kind{types.KindBoolean, types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindDecimal, types.KindString, types.KindBinary, types.KindDate, types.KindTimestampNTZ, types.KindTimestamp, types.KindTime, types.KindYearMonth, types.KindDayTime}, Template: "comparison.equal:any_any"},
+			{Target: "consumer standard", On: []types.Kind{types.KindFloat, types.KindDouble}, Template: "comparison.equal:any_any", Differs: "NaN and negative zero may compare otherwise"},
 		}
 	case ">":
 		return []Lowering{
 			{Target: "datafusion", Rule: "comparison"},
 			{Target: "spark", Rule: "infix"},
 			{Target: "substrait", On: []types.Kind{types.KindBoolean, types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindDecimal, types.KindString, types.KindBinary, types.KindDate, types.KindTimestampNTZ, types.KindTimestamp, types.KindTime, types.KindYearMonth, types.KindDayTime}, Template: "comparison.gt:any_any"},
+			{Target: "consumer standard", On: []types.Kind{types.KindFloat, types.KindDouble}, Template: "comparison.gt:any_any", Differs: "NaN and negative zero may compare otherwise"},
 		}
 	case ">=":
 		return []Lowering{
 			{Target: "datafusion", Rule: "comparison"},
 			{Target: "spark", Rule: "infix"},
 			{Target: "substrait", On: []types.Kind{types.KindBoolean, types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindDecimal, types.KindString, types.KindBinary, types.KindDate, types.KindTimestampNTZ, types.KindTimestamp, types.KindTime, types.KindYearMonth, types.KindDayTime}, Template: "comparison.gte:any_any"},
+			{Target: "consumer standard", On: []types.Kind{types.KindFloat, types.KindDouble}, Template: "comparison.gte:any_any", Differs: "NaN and negative zero may compare otherwise"},
 		}
 	case "^":
 		return []Lowering{
@@ -118,6 +161,8 @@ func Attached(name string) []Lowering {
 			{Target: "datafusion", Rule: "connective"},
 			{Target: "spark", Rule: "infix"},
 			{Target: "substrait", Rule: "connective"},
+			{Target: "consumer datafusion", Rule: "unmergedConnective"},
+			{Target: "consumer acero", Rule: "pairedConnective"},
 		}
 	case "array":
 		return []Lowering{
@@ -135,11 +180,17 @@ func Attached(name string) []Lowering {
 		return []Lowering{
 			{Target: "datafusion", Template: "{name}"},
 			{Target: "substrait", Template: "arithmetic.{name}"},
+			{Target: "consumer datafusion", Template: "arithmetic.{name}", Differs: "the last digit may differ"},
+			{Target: "consumer acero", Template: "arithmetic.{name}", Differs: "the last digit may differ"},
 		}
 	case "avg":
 		return []Lowering{
 			{Target: "datafusion", Rule: "average"},
 			{Target: "substrait", On: []types.Kind{types.KindDouble}, Template: "arithmetic.avg"},
+			{Target: "consumer standard", On: []types.Kind{types.KindDecimal}, Rule: "widerAverage", Differs: "the last digit may be rounded otherwise"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindDecimal}, Rule: "cutAverage"},
+			{Target: "consumer acero", On: []types.Kind{types.KindDouble}, Template: "arithmetic.avg"},
+			{Target: "consumer acero", On: []types.Kind{types.KindDecimal}, Rule: "averageOfDoubles", Differs: "only 15 digits are right"},
 		}
 	case "between":
 		return []Lowering{
@@ -167,6 +218,15 @@ func Attached(name string) []Lowering {
 			{Target: "datafusion", Rule: "cumulative"},
 			{Target: "substrait", Template: "boolean.{name}"},
 		}
+	case "btrim":
+		return []Lowering{
+			{Target: "consumer standard", On: []types.Kind{types.KindString}, Rule: "trimmed"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindString}, Template: "extension:org.apache.datafusion:functions.btrim"},
+		}
+	case "ceil":
+		return []Lowering{
+			{Target: "consumer standard", On: []types.Kind{types.KindDouble}, Template: "rounding.{name} -> double", Differs: "NaN, or a value past BIGINT, fails"},
+		}
 	case "coalesce":
 		return []Lowering{
 			{Target: "datafusion", Rule: "coalesce"},
@@ -179,11 +239,18 @@ func Attached(name string) []Lowering {
 	case "concat":
 		return []Lowering{
 			{Target: "substrait", On: []types.Kind{types.KindString}, Rule: "concatenate"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindString}, Rule: "pairedText"},
+		}
+	case "contains":
+		return []Lowering{
+			{Target: "consumer standard", On: []types.Kind{types.KindString}, Template: "string.contains"},
 		}
 	case "cos":
 		return []Lowering{
 			{Target: "datafusion", Template: "{name}"},
 			{Target: "substrait", Template: "arithmetic.{name}"},
+			{Target: "consumer datafusion", Template: "arithmetic.{name}", Differs: "the last digit may differ"},
+			{Target: "consumer acero", Template: "arithmetic.{name}", Differs: "the last digit may differ"},
 		}
 	case "cosh":
 		return []Lowering{
@@ -215,6 +282,16 @@ func Attached(name string) []Lowering {
 		return []Lowering{
 			{Target: "datafusion", Rule: "clock"},
 		}
+	case "datediff":
+		return []Lowering{
+			{Target: "consumer datafusion", On: []types.Kind{types.KindDate, types.KindInt}, Rule: "countingDays"},
+			{Target: "consumer acero", On: []types.Kind{types.KindDate, types.KindInt}, Rule: "countingDays"},
+		}
+	case "day":
+		return []Lowering{
+			{Target: "consumer standard", Template: "datetime.extract:req_req_date @DAY @ONE -> bigint"},
+			{Target: "consumer datafusion", Template: "extension:org.apache.datafusion:functions.date_part '{name}'"},
+		}
 	case "dense_rank":
 		return []Lowering{
 			{Target: "datafusion", Rule: "ranking"},
@@ -223,16 +300,27 @@ func Attached(name string) []Lowering {
 	case "div":
 		return []Lowering{
 			{Target: "spark", Rule: "infix"},
+			{Target: "consumer standard", On: []types.Kind{types.KindLong}, Rule: "quotient"},
+		}
+	case "endswith":
+		return []Lowering{
+			{Target: "consumer standard", On: []types.Kind{types.KindString}, Template: "string.ends_with"},
 		}
 	case "exp":
 		return []Lowering{
 			{Target: "substrait", Template: "arithmetic.{name}"},
+			{Target: "consumer datafusion", Template: "arithmetic.{name}", Differs: "the last digit may differ"},
+			{Target: "consumer acero", Template: "arithmetic.{name}", Differs: "the last digit may differ"},
 		}
 	case "first":
 		return []Lowering{
 			{Target: "datafusion", Rule: "edgeOfFrame"},
 			{Target: "datafusion", Rule: "folded"},
 			{Target: "spark", Rule: "skippingNulls"},
+		}
+	case "floor":
+		return []Lowering{
+			{Target: "consumer standard", On: []types.Kind{types.KindDouble}, Template: "rounding.{name} -> double", Differs: "NaN, or a value past BIGINT, fails"},
 		}
 	case "frequent_items":
 		return []Lowering{
@@ -246,6 +334,11 @@ func Attached(name string) []Lowering {
 		return []Lowering{
 			{Target: "spark", Template: "{0}[{1}]"},
 		}
+	case "greatest":
+		return []Lowering{
+			{Target: "consumer standard", On: []types.Kind{types.KindBoolean, types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindDecimal, types.KindString, types.KindBinary, types.KindDate, types.KindTimestampNTZ, types.KindTimestamp, types.KindTime, types.KindYearMonth, types.KindDayTime}, Template: "comparison.{name}_skip_null:any"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindBoolean, types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindDecimal, types.KindString, types.KindBinary, types.KindDate, types.KindTimestampNTZ, types.KindTimestamp, types.KindTime, types.KindYearMonth, types.KindDayTime}, Template: "extension:org.apache.datafusion:functions.{name}"},
+		}
 	case "ilike":
 		return []Lowering{
 			{Target: "spark", Rule: "like"},
@@ -255,6 +348,8 @@ func Attached(name string) []Lowering {
 			{Target: "datafusion", Rule: "inList"},
 			{Target: "spark", Rule: "inList"},
 			{Target: "substrait", On: []types.Kind{types.KindBoolean, types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindDecimal, types.KindString, types.KindBinary, types.KindDate, types.KindTimestampNTZ, types.KindTimestamp, types.KindTime, types.KindYearMonth, types.KindDayTime}, Rule: "orList"},
+			{Target: "consumer standard", On: []types.Kind{types.KindFloat, types.KindDouble}, Rule: "anyEqual"},
+			{Target: "consumer acero", Rule: "anyEqual"},
 		}
 	case "isnotnull":
 		return []Lowering{
@@ -286,19 +381,34 @@ func Attached(name string) []Lowering {
 			{Target: "spark", Rule: "skippingNulls"},
 			{Target: "substrait", Rule: "offsetRow"},
 		}
+	case "least":
+		return []Lowering{
+			{Target: "consumer standard", On: []types.Kind{types.KindBoolean, types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindDecimal, types.KindString, types.KindBinary, types.KindDate, types.KindTimestampNTZ, types.KindTimestamp, types.KindTime, types.KindYearMonth, types.KindDayTime}, Template: "comparison.{name}_skip_null:any"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindBoolean, types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindDecimal, types.KindString, types.KindBinary, types.KindDate, types.KindTimestampNTZ, types.KindTimestamp, types.KindTime, types.KindYearMonth, types.KindDayTime}, Template: "extension:org.apache.datafusion:functions.{name}"},
+		}
 	case "length":
 		return []Lowering{
 			{Target: "datafusion", On: []types.Kind{types.KindString}, Template: "character_length"},
+			{Target: "consumer standard", On: []types.Kind{types.KindString}, Template: "string.char_length -> bigint"},
 		}
 	case "like":
 		return []Lowering{
 			{Target: "datafusion", Rule: "like"},
 			{Target: "spark", Rule: "like"},
 			{Target: "substrait", Rule: "like"},
+			{Target: "consumer acero", Rule: "affix"},
 		}
 	case "listagg":
 		return []Lowering{
 			{Target: "datafusion", Rule: "folded"},
+		}
+	case "lower":
+		return []Lowering{
+			{Target: "consumer standard", Template: "string.{name}", Differs: "letters outside ASCII may change case otherwise"},
+		}
+	case "ltrim":
+		return []Lowering{
+			{Target: "consumer standard", On: []types.Kind{types.KindString}, Rule: "trimmed"},
 		}
 	case "max":
 		return []Lowering{
@@ -307,6 +417,10 @@ func Attached(name string) []Lowering {
 			{Target: "substrait", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong}, Template: "arithmetic.{name}"},
 			{Target: "substrait", On: []types.Kind{types.KindDecimal}, Template: "arithmetic_decimal.{name}"},
 			{Target: "substrait", On: []types.Kind{types.KindDate}, Template: "datetime.{name}"},
+			{Target: "consumer standard", On: []types.Kind{types.KindFloat, types.KindDouble}, Template: "arithmetic.{name}", Differs: "NaN may be passed over"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindString, types.KindBoolean, types.KindTimestamp, types.KindTimestampNTZ}, Template: "extension:org.apache.datafusion:functions.{name}"},
+			{Target: "consumer acero", On: []types.Kind{types.KindBoolean, types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindDecimal, types.KindString, types.KindBinary, types.KindDate, types.KindTimestampNTZ, types.KindTimestamp, types.KindTime, types.KindYearMonth, types.KindDayTime}, Template: "arithmetic.{name}"},
+			{Target: "consumer acero", On: []types.Kind{types.KindFloat, types.KindDouble}, Template: "arithmetic.{name}", Differs: "NaN is passed over"},
 		}
 	case "max_by":
 		return []Lowering{
@@ -319,6 +433,10 @@ func Attached(name string) []Lowering {
 			{Target: "substrait", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong}, Template: "arithmetic.{name}"},
 			{Target: "substrait", On: []types.Kind{types.KindDecimal}, Template: "arithmetic_decimal.{name}"},
 			{Target: "substrait", On: []types.Kind{types.KindDate}, Template: "datetime.{name}"},
+			{Target: "consumer standard", On: []types.Kind{types.KindFloat, types.KindDouble}, Template: "arithmetic.{name}", Differs: "NaN may be passed over"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindString, types.KindBoolean, types.KindTimestamp, types.KindTimestampNTZ}, Template: "extension:org.apache.datafusion:functions.{name}"},
+			{Target: "consumer acero", On: []types.Kind{types.KindBoolean, types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindDecimal, types.KindString, types.KindBinary, types.KindDate, types.KindTimestampNTZ, types.KindTimestamp, types.KindTime, types.KindYearMonth, types.KindDayTime}, Template: "arithmetic.{name}"},
+			{Target: "consumer acero", On: []types.Kind{types.KindFloat, types.KindDouble}, Template: "arithmetic.{name}", Differs: "NaN is passed over"},
 		}
 	case "min_by":
 		return []Lowering{
@@ -328,10 +446,18 @@ func Attached(name string) []Lowering {
 		return []Lowering{
 			{Target: "spark", Rule: "distribution"},
 		}
+	case "month":
+		return []Lowering{
+			{Target: "consumer standard", Template: "datetime.extract:req_req_date @MONTH @ONE -> bigint"},
+			{Target: "consumer datafusion", Template: "extension:org.apache.datafusion:functions.date_part '{name}'"},
+		}
 	case "negative":
 		return []Lowering{
 			{Target: "substrait", Mode: "ansi", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong}, Template: "arithmetic.negate overflow=ERROR"},
 			{Target: "substrait", On: []types.Kind{types.KindFloat, types.KindDouble}, Template: "arithmetic.negate"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindDecimal, types.KindFloat, types.KindDouble}, Rule: "subtractedFromZero"},
+			{Target: "consumer acero", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindFloat, types.KindDouble}, Rule: "asInTheStandard"},
+			{Target: "consumer acero", On: []types.Kind{types.KindDecimal}, Template: "arithmetic.negate"},
 		}
 	case "not":
 		return []Lowering{
@@ -354,6 +480,8 @@ func Attached(name string) []Lowering {
 			{Target: "datafusion", Rule: "connective"},
 			{Target: "spark", Rule: "infix"},
 			{Target: "substrait", Rule: "connective"},
+			{Target: "consumer datafusion", Rule: "unmergedConnective"},
+			{Target: "consumer acero", Rule: "pairedConnective"},
 		}
 	case "percent_rank":
 		return []Lowering{
@@ -367,6 +495,15 @@ func Attached(name string) []Lowering {
 	case "percentile_disc":
 		return []Lowering{
 			{Target: "spark", Rule: "distribution"},
+		}
+	case "power":
+		return []Lowering{
+			{Target: "consumer standard", Template: "arithmetic.power", Differs: "the last digit may differ"},
+		}
+	case "quarter":
+		return []Lowering{
+			{Target: "consumer standard", Template: "datetime.extract:req_req_date @QUARTER @ONE -> bigint"},
+			{Target: "consumer datafusion", Template: "extension:org.apache.datafusion:functions.date_part '{name}'"},
 		}
 	case "rank":
 		return []Lowering{
@@ -385,15 +522,26 @@ func Attached(name string) []Lowering {
 		return []Lowering{
 			{Target: "datafusion", Rule: "cumulative"},
 		}
+	case "round":
+		return []Lowering{
+			{Target: "consumer standard", On: []types.Kind{types.KindDouble, types.KindInt}, Rule: "roundedDouble"},
+			{Target: "consumer datafusion", On: []types.Kind{types.KindDecimal, types.KindInt}, Rule: "roundingCast"},
+		}
 	case "row_number":
 		return []Lowering{
 			{Target: "datafusion", Rule: "ranking"},
 			{Target: "substrait", Template: "arithmetic.{name} -> bigint"},
 		}
+	case "rtrim":
+		return []Lowering{
+			{Target: "consumer standard", On: []types.Kind{types.KindString}, Rule: "trimmed"},
+		}
 	case "sin":
 		return []Lowering{
 			{Target: "datafusion", Template: "{name}"},
 			{Target: "substrait", Template: "arithmetic.{name}"},
+			{Target: "consumer datafusion", Template: "arithmetic.{name}", Differs: "the last digit may differ"},
+			{Target: "consumer acero", Template: "arithmetic.{name}", Differs: "the last digit may differ"},
 		}
 	case "sinh":
 		return []Lowering{
@@ -407,13 +555,21 @@ func Attached(name string) []Lowering {
 		return []Lowering{
 			{Target: "substrait", Template: "arithmetic.{name} on_domain_error=NAN"},
 		}
+	case "startswith":
+		return []Lowering{
+			{Target: "consumer standard", On: []types.Kind{types.KindString}, Template: "string.starts_with"},
+		}
 	case "stddev_pop":
 		return []Lowering{
 			{Target: "datafusion", Rule: "cumulative"},
+			{Target: "consumer standard", Template: "arithmetic.std_dev:req_fp64 @POPULATION", Differs: "the last digits may differ"},
+			{Target: "consumer datafusion", Template: "extension:org.apache.datafusion:functions.{name}", Differs: "the last digits may differ"},
 		}
 	case "stddev_samp":
 		return []Lowering{
 			{Target: "datafusion", Rule: "cumulative"},
+			{Target: "consumer standard", Template: "arithmetic.std_dev:req_fp64 @SAMPLE", Differs: "the last digits may differ"},
+			{Target: "consumer datafusion", Template: "extension:org.apache.datafusion:functions.{name}", Differs: "the last digits may differ"},
 		}
 	case "struct":
 		return []Lowering{
@@ -423,7 +579,7 @@ func Attached(name string) []Lowering {
 	case "substring":
 		return []Lowering{
 			{Target: "datafusion", On: []types.Kind{types.KindString, types.KindInt}, Rule: "substring"},
-			{Target: "substrait", On: []types.Kind{types.KindString}, Rule: "substring"},
+			{Target: "substrait", On: []types.Kind{types.KindString, types.KindInt}, Rule: "substring"},
 		}
 	case "sum":
 		return []Lowering{
@@ -432,11 +588,16 @@ func Attached(name string) []Lowering {
 			{Target: "substrait", Mode: "legacy", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong}, Template: "arithmetic.sum overflow=SILENT"},
 			{Target: "substrait", On: []types.Kind{types.KindDouble}, Template: "arithmetic.sum"},
 			{Target: "substrait", Mode: "ansi", On: []types.Kind{types.KindDecimal}, Template: "arithmetic_decimal.sum overflow=ERROR -> decimal38"},
+			{Target: "consumer acero", On: []types.Kind{types.KindByte, types.KindShort, types.KindInt, types.KindLong}, Template: "arithmetic.sum", Differs: "an overflow wraps around"},
+			{Target: "consumer acero", On: []types.Kind{types.KindDouble}, Template: "arithmetic.sum"},
+			{Target: "consumer acero", Mode: "ansi", On: []types.Kind{types.KindDecimal}, Template: "arithmetic_decimal.sum -> decimal38"},
 		}
 	case "tan":
 		return []Lowering{
 			{Target: "datafusion", Template: "{name}"},
 			{Target: "substrait", Template: "arithmetic.{name}"},
+			{Target: "consumer datafusion", Template: "arithmetic.{name}", Differs: "the last digit may differ"},
+			{Target: "consumer acero", Template: "arithmetic.{name}", Differs: "the last digit may differ"},
 		}
 	case "tanh":
 		return []Lowering{
@@ -454,23 +615,37 @@ func Attached(name string) []Lowering {
 		return []Lowering{
 			{Target: "spark", Rule: "avroWithSchema"},
 		}
+	case "upper":
+		return []Lowering{
+			{Target: "consumer standard", Template: "string.{name}", Differs: "letters outside ASCII may change case otherwise"},
+		}
 	case "var_pop":
 		return []Lowering{
 			{Target: "datafusion", Rule: "cumulative"},
+			{Target: "consumer standard", Template: "arithmetic.variance:req_fp64 @POPULATION", Differs: "the last digits may differ"},
+			{Target: "consumer datafusion", Template: "extension:org.apache.datafusion:functions.{name}", Differs: "the last digits may differ"},
 		}
 	case "var_samp":
 		return []Lowering{
 			{Target: "datafusion", Rule: "cumulative"},
+			{Target: "consumer standard", Template: "arithmetic.variance:req_fp64 @SAMPLE", Differs: "the last digits may differ"},
+			{Target: "consumer datafusion", Template: "extension:org.apache.datafusion:functions.{name}", Differs: "the last digits may differ"},
 		}
 	case "when":
 		return []Lowering{
 			{Target: "datafusion", Rule: "caseWhen"},
 			{Target: "spark", Rule: "caseWhen"},
 			{Target: "substrait", Rule: "ifThen"},
+			{Target: "consumer acero", Rule: "ifSurely"},
 		}
 	case "window_time":
 		return []Lowering{
 			{Target: "spark", Template: "({0}['end'] - INTERVAL 1 MICROSECOND)"},
+		}
+	case "year":
+		return []Lowering{
+			{Target: "consumer standard", Template: "datetime.extract:req_date @YEAR -> bigint"},
+			{Target: "consumer datafusion", Template: "extension:org.apache.datafusion:functions.date_part '{name}'"},
 		}
 	case "|":
 		return []Lowering{

@@ -1374,6 +1374,43 @@ func (n *AskCatalog) Print(p *tree.Printer) {
 	}
 }
 
+// CatalogAnswer is the rows of such a call, as the input of another relation.
+type CatalogAnswer struct {
+	Meta
+	Call *AskCatalog
+}
+
+// KindCatalogAnswer is the kind of CatalogAnswer.
+const KindCatalogAnswer Kind = "catalog_answer"
+
+func (n *CatalogAnswer) NodeKind() Kind {
+	return KindCatalogAnswer
+}
+
+func (n *CatalogAnswer) isRelation() {}
+
+func (n *CatalogAnswer) EachChild(visit func(Node)) {
+	tree.VisitOne(n.Call, visit)
+}
+
+func (n *CatalogAnswer) MapChildren(replace func(Node) Node) Node {
+	c, changed := *n, false
+	c.Call = tree.MapOne(n.Call, replace, &changed)
+	if changed {
+		return new(c)
+	}
+	return n
+}
+
+func (n *CatalogAnswer) Print(p *tree.Printer) {
+	p.Text("catalog_answer")
+	if tree.IsSet(n.Call) {
+		p.Text(" call=(")
+		p.Value(n.Call)
+		p.Text(")")
+	}
+}
+
 // Refresh has the files of a table, a view or a path listed anew, and what was cached of them computed anew.
 // With recover, it shows the partitions that lie at the table's location.
 type Refresh struct {

@@ -218,3 +218,13 @@ func appendOperands(list []Expr, e Expr, function string) []Expr {
 	}
 	return list
 }
+
+// Bits returns the value for the rows of a set.
+func (n *Grouping) Bits(set []int) (bits int64) {
+	for _, key := range n.Keys {
+		if bits <<= 1; !slices.Contains(set, key) {
+			bits++
+		}
+	}
+	return bits
+}

@@ -305,6 +305,8 @@ func (r *resolver) dispatch(node ingress.Relation, o outside) *frame {
 		return r.transpose(r.relation(n.Input, o), n, o)
 	case *ingress.MapGroups:
 		return r.mapGroups(n, o)
+	case *ingress.CatalogAnswer:
+		return leaf(r.askCatalog(n.Call).values(&r.columns), nil)
 	case *ingress.TableHistory:
 		return r.tableHistory(n, o)
 	case *ingress.FitTable:

@@ -61,12 +61,12 @@ error WRONG_COLUMN_DEFAULTS_FOR_DELTA_ALTER_TABLE_ADD_COLUMN_NOT_SUPPORTED analy
 
 # Spark's own, which only such tables meet.
 
-error FIELD_ALREADY_EXISTS analysis "42710"
+error FIELD_ALREADY_EXISTS analysis "42710" spark(op, fieldNames, struct)
 error INCORRECT_NUMBER_OF_ARGUMENTS analysis "42605"
-error INVALID_FIELD_NAME analysis "42000"
-error INVALID_PARTITION_OPERATION.PARTITION_MANAGEMENT_IS_UNSUPPORTED analysis "42601"
-error INVALID_TIME_TRAVEL_SPEC analysis "42K0E"
-error INVALID_TIME_TRAVEL_TIMESTAMP_EXPR.INPUT analysis "42K0E"
-error NOT_SUPPORTED_CHANGE_COLUMN analysis "0A000"
-error NOT_SUPPORTED_COMMAND_FOR_V2_TABLE analysis "0A000"
-error UNSUPPORTED_FEATURE.TIME_TRAVEL analysis "0A000"
+error INVALID_FIELD_NAME analysis "42000" spark(fieldName, path)
+error INVALID_PARTITION_OPERATION.PARTITION_MANAGEMENT_IS_UNSUPPORTED analysis "42601" spark(name)
+error INVALID_TIME_TRAVEL_SPEC analysis "42K0E" spark()
+error INVALID_TIME_TRAVEL_TIMESTAMP_EXPR.INPUT analysis "42K0E" spark(expr)
+error NOT_SUPPORTED_CHANGE_COLUMN analysis "0A000" spark(table, originName, originType, newName, newType)
+error NOT_SUPPORTED_COMMAND_FOR_V2_TABLE analysis "0A000" spark(cmd)
+error UNSUPPORTED_FEATURE.TIME_TRAVEL analysis "0A000" spark(relationId)

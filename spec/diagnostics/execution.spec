@@ -1,53 +1,54 @@
-error ARITHMETIC_OVERFLOW arithmetic "22003"
-error BINARY_ARITHMETIC_OVERFLOW arithmetic "22003"
-error CANNOT_PARSE_TIMESTAMP date_time "22007"
-error CAST_INVALID_INPUT number_format "22018"
-error CAST_OVERFLOW arithmetic "22003"
-error CAST_OVERFLOW_IN_TABLE_INSERT arithmetic "22003"
-error DATETIME_FIELD_OUT_OF_BOUNDS.WITH_SUGGESTION date_time "22023"
-error DATETIME_OVERFLOW arithmetic "22008"
-error DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION arithmetic "22003"
-error DIVIDE_BY_ZERO arithmetic "22012"
-error DUPLICATED_MAP_KEY runtime "23505"
-error FAILED_READ_FILE.CANNOT_READ_FILE_FOOTER general "KD001"
-error FAILED_READ_FILE.FILE_NOT_EXIST general "KD001"
-error FAILED_READ_FILE.NO_HINT general "KD001"
-error INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION upgrade "42K0B"
-error INTERNAL_ERROR general "XX000"
-error INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION arithmetic "22015"
-error INTERVAL_ARITHMETIC_OVERFLOW.WITH_SUGGESTION arithmetic "22015"
-error INTERVAL_DIVIDED_BY_ZERO arithmetic "22012"
-error INVALID_ARRAY_INDEX index "22003"
-error INVALID_ARRAY_INDEX_IN_ELEMENT_AT index "22003"
-error INVALID_BITMAP_POSITION index "22003"
-error INVALID_CONF_VALUE.OUT_OF_RANGE_OF_OPTIONS illegal_argument "22022"
-error INVALID_CONF_VALUE.TIME_ZONE illegal_argument "22022"
-error INVALID_CONF_VALUE.TYPE_MISMATCH illegal_argument "22022"
-error INVALID_INDEX_OF_ZERO runtime "22003"
-error INVALID_INTERVAL_FORMAT.INTERVAL_PARSING illegal_argument "22006"
-error INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING illegal_argument "22006"
+error ARITHMETIC_OVERFLOW arithmetic "22003" spark(message, alternative, config)
+error BINARY_ARITHMETIC_OVERFLOW arithmetic "22003" spark(value1, symbol, value2, functionName)
+error CANNOT_PARSE_TIMESTAMP date_time "22007" spark(message, func)
+error CAST_INVALID_INPUT number_format "22018" spark(expression, sourceType, targetType)
+error CAST_OVERFLOW arithmetic "22003" spark(value, sourceType, targetType)
+error CAST_OVERFLOW_IN_TABLE_INSERT arithmetic "22003" spark(sourceType, targetType, columnName)
+error DATETIME_FIELD_OUT_OF_BOUNDS.WITH_SUGGESTION date_time "22023" spark(rangeMessage, ansiConfig)
+error DATETIME_OVERFLOW arithmetic "22008" spark(operation)
+error DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION arithmetic "22003" spark(precision, maxPrecision)
+error DIVIDE_BY_ZERO arithmetic "22012" spark(config)
+error DUPLICATED_MAP_KEY runtime "23505" spark(key, mapKeyDedupPolicy)
+error FAILED_READ_FILE.CANNOT_READ_FILE_FOOTER general "KD001" spark(path)
+error FAILED_READ_FILE.FILE_NOT_EXIST general "KD001" spark(path)
+error FAILED_READ_FILE.NO_HINT general "KD001" spark(path)
+error INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION upgrade "42K0B" spark(pattern, config, docroot)
+error INTERNAL_ERROR general "XX000" spark(message)
+error INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION arithmetic "22015" spark()
+error INTERVAL_ARITHMETIC_OVERFLOW.WITH_SUGGESTION arithmetic "22015" spark(functionName)
+error INTERVAL_DIVIDED_BY_ZERO arithmetic "22012" spark()
+error INVALID_ARRAY_INDEX index "22003" spark(indexValue, arraySize)
+error INVALID_ARRAY_INDEX_IN_ELEMENT_AT index "22003" spark(indexValue, arraySize)
+error INVALID_BITMAP_POSITION index "22003" spark(bitPosition, bitmapNumBits, bitmapNumBytes)
+error INVALID_CONF_VALUE.OUT_OF_RANGE_OF_OPTIONS illegal_argument "22022" spark(confValue, confName, confOptions)
+error INVALID_CONF_VALUE.TIME_ZONE illegal_argument "22022" spark(confValue, confName)
+error INVALID_CONF_VALUE.TYPE_MISMATCH illegal_argument "22022" spark(confValue, confName, confType)
+error INVALID_INDEX_OF_ZERO runtime "22003" spark()
+error INVALID_INTERVAL_FORMAT.INTERVAL_PARSING illegal_argument "22006" spark(input, interval)
+error INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING illegal_argument "22006" spark(input, intervalStr, supportedFormat, typeName)
 error INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING_WITH_NOTICE illegal_argument "22006"
-error INVALID_INTERVAL_WITH_MICROSECONDS_ADDITION illegal_argument "22006"
-error INVALID_PARAMETER_VALUE.BIT_POSITION_RANGE illegal_argument "22023"
-error INVALID_PARAMETER_VALUE.PATTERN runtime "22023"
-error INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX runtime "22023"
-error MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION general "22023"
-error NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION illegal_argument "22003"
-error NULL_MAP_KEY runtime "2200E"
-error NUMERIC_OUT_OF_SUPPORTED_RANGE arithmetic "22003"
-error NUMERIC_VALUE_OUT_OF_RANGE.WITHOUT_SUGGESTION arithmetic "22003"
-error NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION arithmetic "22003"
-error OPERATION_CANCELED general "HY008"
-error RECURSION_LEVEL_LIMIT_EXCEEDED general "42836"
-error REMAINDER_BY_ZERO arithmetic "22012"
-error SCALAR_SUBQUERY_TOO_MANY_ROWS runtime "21000"
-error SQL_CONF_NOT_FOUND no_such_element "42K0I"
-error USER_RAISED_EXCEPTION runtime "P0001"
+    spark(input, intervalStr, supportedFormat, typeName)
+error INVALID_INTERVAL_WITH_MICROSECONDS_ADDITION illegal_argument "22006" spark()
+error INVALID_PARAMETER_VALUE.BIT_POSITION_RANGE illegal_argument "22023" spark(parameter, functionName, upper, invalidValue)
+error INVALID_PARAMETER_VALUE.PATTERN runtime "22023" spark(parameter, functionName, value)
+error INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX runtime "22023" spark(parameter, functionName, groupCount, groupIndex)
+error MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION general "22023" spark(badRecord, failFastMode)
+error NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION illegal_argument "22003" spark(frequencyExpression, negativeValue)
+error NULL_MAP_KEY runtime "2200E" spark()
+error NUMERIC_OUT_OF_SUPPORTED_RANGE arithmetic "22003" spark(value)
+error NUMERIC_VALUE_OUT_OF_RANGE.WITHOUT_SUGGESTION arithmetic "22003" spark(roundedValue, originalValue, precision, scale)
+error NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION arithmetic "22003" spark(value, precision, scale, config)
+error OPERATION_CANCELED general "HY008" spark()
+error RECURSION_LEVEL_LIMIT_EXCEEDED general "42836" spark(levelLimit)
+error REMAINDER_BY_ZERO arithmetic "22012" spark(config)
+error SCALAR_SUBQUERY_TOO_MANY_ROWS runtime "21000" spark()
+error SQL_CONF_NOT_FOUND no_such_element "42K0I" spark(sqlConf)
+error USER_RAISED_EXCEPTION runtime "P0001" spark(errorMessage)
 // A function cannot work on a value, and Spark has no condition for that.
 error INVALID_ARGUMENT illegal_argument "22023"
 // An adapter's engine could not be reached, or died, or failed without a condition of Spark's.
 error BACKEND_FAILED general "58000"
 // A Go type or value does not fit the columns that it stands for.
 error ROW_MODEL_MISMATCH analysis "42K09"
-error NEGATIVE_SCALE_DISALLOWED analysis "0A000"
-error RECURSION_ROW_LIMIT_EXCEEDED general "42836"
+error NEGATIVE_SCALE_DISALLOWED analysis "0A000" spark(scale, sqlConf)
+error RECURSION_ROW_LIMIT_EXCEEDED general "42836" spark(rowLimit)

@@ -1,62 +1,63 @@
-error CANNOT_DECODE_URL illegal_argument "22546"
-error CANNOT_PARSE_INTERVAL analysis "22006"
-error COLLECTION_SIZE_LIMIT_EXCEEDED.PARAMETER runtime "54000"
-error COMPARATOR_RETURNS_NULL general "22004"
-error CONVERSION_INVALID_INPUT illegal_argument "22018"
-error DATATYPE_MISMATCH.HASH_VARIANT_TYPE analysis "42K09"
-error DATATYPE_MISMATCH.INPUT_SIZE_NOT_ONE analysis "42K09"
-error DATATYPE_MISMATCH.INVALID_ARG_VALUE analysis "42K09"
-error DATATYPE_MISMATCH.INVALID_JSON_MAP_KEY_TYPE analysis "42K09"
-error DATATYPE_MISMATCH.INVALID_JSON_SCHEMA analysis "42K09"
-error DATATYPE_MISMATCH.TYPE_CHECK_FAILURE_WITH_HINT analysis "42K09"
-error DATATYPE_MISMATCH.INVALID_XML_MAP_KEY_TYPE analysis "42K09"
-error DATATYPE_MISMATCH.MAP_FUNCTION_DIFF_TYPES analysis "42K09"
-error DATATYPE_MISMATCH.NON_STRING_TYPE analysis "42K09"
-error DATATYPE_MISMATCH.NULL_TYPE analysis "42K09"
+error CANNOT_DECODE_URL illegal_argument "22546" spark(url)
+error CANNOT_PARSE_INTERVAL analysis "22006" spark(intervalString)
+error COLLECTION_SIZE_LIMIT_EXCEEDED.PARAMETER runtime "54000" spark(numberOfElements, maxRoundedArrayLength, parameter, functionName)
+error COMPARATOR_RETURNS_NULL general "22004" spark(firstValue, secondValue)
+error CONVERSION_INVALID_INPUT illegal_argument "22018" spark(str, fmt, targetType, suggestion)
+error DATATYPE_MISMATCH.HASH_VARIANT_TYPE analysis "42K09" spark(sqlExpr, functionName)
+error DATATYPE_MISMATCH.INPUT_SIZE_NOT_ONE analysis "42K09" spark(sqlExpr, exprName)
+error DATATYPE_MISMATCH.INVALID_ARG_VALUE analysis "42K09" spark(sqlExpr, inputName, requireType, validValues, inputValue)
+error DATATYPE_MISMATCH.INVALID_JSON_MAP_KEY_TYPE analysis "42K09" spark(sqlExpr, schema)
+error DATATYPE_MISMATCH.INVALID_JSON_SCHEMA analysis "42K09" spark(sqlExpr, schema)
+error DATATYPE_MISMATCH.TYPE_CHECK_FAILURE_WITH_HINT analysis "42K09" spark(sqlExpr, msg, hint)
+error DATATYPE_MISMATCH.INVALID_XML_MAP_KEY_TYPE analysis "42K09" spark(sqlExpr, schema)
+error DATATYPE_MISMATCH.MAP_FUNCTION_DIFF_TYPES analysis "42K09" spark(sqlExpr, functionName, dataType, leftType, rightType)
+error DATATYPE_MISMATCH.NON_STRING_TYPE analysis "42K09" spark(sqlExpr, funcName)
+error DATATYPE_MISMATCH.NULL_TYPE analysis "42K09" spark(sqlExpr, functionName)
 error DATATYPE_MISMATCH.PARAMETER_CONSTRAINT_VIOLATION analysis "42K09"
-error DATATYPE_MISMATCH.SEQUENCE_WRONG_INPUT_TYPES analysis "42K09"
-error ILLEGAL_DAY_OF_WEEK illegal_argument "22009"
-error INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_WEEK_BASED_PATTERN upgrade "42K0B"
-error INVALID_DATETIME_PATTERN.WITH_SUGGESTION runtime "22007"
-error INVALID_EXTRACT_FIELD analysis "42601"
-error INVALID_FORMAT.CONT_THOUSANDS_SEPS analysis "42601"
-error INVALID_FORMAT.CUR_MUST_BEFORE_DIGIT analysis "42601"
-error INVALID_FORMAT.EMPTY analysis "42601"
-error INVALID_FORMAT.MISMATCH_INPUT illegal_argument "42601"
-error INVALID_FORMAT.THOUSANDS_SEPS_MUST_BEFORE_DEC analysis "42601"
-error INVALID_FORMAT.UNEXPECTED_TOKEN analysis "42601"
-error INVALID_FORMAT.WRONG_NUM_DIGIT analysis "42601"
-error INVALID_FORMAT.WRONG_NUM_TOKEN analysis "42601"
-error INVALID_FRACTION_OF_SECOND date_time "22023"
-error INVALID_OPTIONS.NON_MAP_FUNCTION analysis "42K06"
-error INVALID_OPTIONS.NON_STRING_TYPE analysis "42K06"
-error INVALID_PARAMETER_VALUE.AES_CRYPTO_ERROR runtime "22023"
-error INVALID_PARAMETER_VALUE.AES_IV_LENGTH runtime "22023"
-error INVALID_PARAMETER_VALUE.AES_KEY_LENGTH runtime "22023"
-error INVALID_PARAMETER_VALUE.BINARY_FORMAT analysis "22023"
-error INVALID_PARAMETER_VALUE.BOOLEAN analysis "22023"
-error INVALID_PARAMETER_VALUE.CHARSET illegal_argument "22023"
-error INVALID_PARAMETER_VALUE.LENGTH runtime "22023"
-error INVALID_PARAMETER_VALUE.START runtime "22023"
-error INVALID_PARAMETER_VALUE.ZERO_INDEX analysis "22023"
-error INVALID_REGEXP_REPLACE runtime "22023"
-error INVALID_SCHEMA.NON_STRING_LITERAL analysis "42K07"
-error INVALID_SCHEMA.NON_STRUCT_TYPE analysis "42K07"
-error INVALID_URL illegal_argument "22P02"
-error INVALID_UTF8_STRING illegal_argument "22029"
-error INVALID_VARIANT_CAST runtime "22023"
-error INVALID_VARIANT_GET_PATH runtime "22023"
-error MALFORMED_CHARACTER_CODING runtime "22000"
-error MALFORMED_VARIANT runtime "22023"
-error PARSE_MODE_UNSUPPORTED analysis "42601"
-error SECOND_FUNCTION_ARGUMENT_NOT_INTEGER analysis "22023"
-error UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING analysis "0A000"
-error UNSUPPORTED_FEATURE.AES_MODE runtime "0A000"
-error UNSUPPORTED_FEATURE.AES_MODE_AAD runtime "0A000"
-error UNSUPPORTED_FEATURE.AES_MODE_IV runtime "0A000"
-error UNSUPPORTED_TIME_TYPE analysis "0A000"
-error CANNOT_PARSE_TIME runtime "22010"
-error DATETIME_FIELD_OUT_OF_BOUNDS.WITHOUT_SUGGESTION runtime "22023"
-error INVALID_PARAMETER_VALUE.TIME_UNIT runtime "22023"
-error COLLATION_MISMATCH.EXPLICIT analysis "42P21"
-error INDETERMINATE_COLLATION_IN_EXPRESSION analysis "42P22"
+    spark(sqlExpr, leftExprName, leftExprValue, constraint, rightExprName, rightExprValue)
+error DATATYPE_MISMATCH.SEQUENCE_WRONG_INPUT_TYPES analysis "42K09" spark(sqlExpr, functionName, startType, stepType, otherStartType)
+error ILLEGAL_DAY_OF_WEEK illegal_argument "22009" spark(string)
+error INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_WEEK_BASED_PATTERN upgrade "42K0B" spark(c)
+error INVALID_DATETIME_PATTERN.WITH_SUGGESTION runtime "22007" spark(pattern, docroot)
+error INVALID_EXTRACT_FIELD analysis "42601" spark(field, expr)
+error INVALID_FORMAT.CONT_THOUSANDS_SEPS analysis "42601" spark(format)
+error INVALID_FORMAT.CUR_MUST_BEFORE_DIGIT analysis "42601" spark(format)
+error INVALID_FORMAT.EMPTY analysis "42601" spark(format)
+error INVALID_FORMAT.MISMATCH_INPUT illegal_argument "42601" spark(format, inputType, input)
+error INVALID_FORMAT.THOUSANDS_SEPS_MUST_BEFORE_DEC analysis "42601" spark(format)
+error INVALID_FORMAT.UNEXPECTED_TOKEN analysis "42601" spark(format, token)
+error INVALID_FORMAT.WRONG_NUM_DIGIT analysis "42601" spark(format)
+error INVALID_FORMAT.WRONG_NUM_TOKEN analysis "42601" spark(format, token)
+error INVALID_FRACTION_OF_SECOND date_time "22023" spark(secAndMicros)
+error INVALID_OPTIONS.NON_MAP_FUNCTION analysis "42K06" spark()
+error INVALID_OPTIONS.NON_STRING_TYPE analysis "42K06" spark(mapType)
+error INVALID_PARAMETER_VALUE.AES_CRYPTO_ERROR runtime "22023" spark(parameter, functionName, detailMessage)
+error INVALID_PARAMETER_VALUE.AES_IV_LENGTH runtime "22023" spark(parameter, functionName, actualLength, mode)
+error INVALID_PARAMETER_VALUE.AES_KEY_LENGTH runtime "22023" spark(parameter, functionName, actualLength)
+error INVALID_PARAMETER_VALUE.BINARY_FORMAT analysis "22023" spark(parameter, functionName, invalidFormat)
+error INVALID_PARAMETER_VALUE.BOOLEAN analysis "22023" spark(parameter, functionName, invalidValue)
+error INVALID_PARAMETER_VALUE.CHARSET illegal_argument "22023" spark(parameter, functionName, charsets, charset)
+error INVALID_PARAMETER_VALUE.LENGTH runtime "22023" spark(parameter, functionName, length)
+error INVALID_PARAMETER_VALUE.START runtime "22023" spark(parameter, functionName)
+error INVALID_PARAMETER_VALUE.ZERO_INDEX analysis "22023" spark(parameter, functionName)
+error INVALID_REGEXP_REPLACE runtime "22023" spark(source, pattern, replacement, position)
+error INVALID_SCHEMA.NON_STRING_LITERAL analysis "42K07" spark(inputSchema)
+error INVALID_SCHEMA.NON_STRUCT_TYPE analysis "42K07" spark(inputSchema, dataType)
+error INVALID_URL illegal_argument "22P02" spark(url)
+error INVALID_UTF8_STRING illegal_argument "22029" spark(str)
+error INVALID_VARIANT_CAST runtime "22023" spark(value, dataType)
+error INVALID_VARIANT_GET_PATH runtime "22023" spark(path, functionName)
+error MALFORMED_CHARACTER_CODING runtime "22000" spark(function, charset)
+error MALFORMED_VARIANT runtime "22023" spark()
+error PARSE_MODE_UNSUPPORTED analysis "42601" spark(funcName, mode)
+error SECOND_FUNCTION_ARGUMENT_NOT_INTEGER analysis "22023" spark(functionName)
+error UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING analysis "0A000" spark()
+error UNSUPPORTED_FEATURE.AES_MODE runtime "0A000" spark(mode, padding, functionName)
+error UNSUPPORTED_FEATURE.AES_MODE_AAD runtime "0A000" spark(functionName, mode)
+error UNSUPPORTED_FEATURE.AES_MODE_IV runtime "0A000" spark(functionName, mode)
+error UNSUPPORTED_TIME_TYPE analysis "0A000" spark()
+error CANNOT_PARSE_TIME runtime "22010" spark(input, format)
+error DATETIME_FIELD_OUT_OF_BOUNDS.WITHOUT_SUGGESTION runtime "22023" spark(rangeMessage)
+error INVALID_PARAMETER_VALUE.TIME_UNIT runtime "22023" spark(parameter, functionName, invalidValue)
+error COLLATION_MISMATCH.EXPLICIT analysis "42P21" spark(explicitTypes)
+error INDETERMINATE_COLLATION_IN_EXPRESSION analysis "42P22" spark(expr)

@@ -1,52 +1,52 @@
 // A request breaks the rules of its protocol.
 error INVALID_REQUEST illegal_argument "22023"
-error DUPLICATE_ROUTINE_PARAMETER_NAMES analysis "42734"
-error INVALID_DEFAULT_VALUE.DATA_TYPE analysis "42623"
-error INVALID_DEFAULT_VALUE.UNRESOLVED_EXPRESSION analysis "42623"
-error UNSUPPORTED_ARROWTYPE unsupported_operation "0A000"
-error INVALID_JSON_DATA_TYPE illegal_argument "2203G"
-error CATALOG_NOT_FOUND general "42P08"
-error CREATE_VIEW_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS analysis "21S01"
-error CREATE_VIEW_COLUMN_ARITY_MISMATCH.TOO_MANY_DATA_COLUMNS analysis "21S01"
-error EXEC_IMMEDIATE_DUPLICATE_ARGUMENT_ALIASES analysis "42701"
-error DUPLICATE_ASSIGNMENTS analysis "42701"
-error INVALID_CLONE_SESSION_REQUEST.TARGET_SESSION_ID_ALREADY_EXISTS general "42K04"
-error INVALID_CLONE_SESSION_REQUEST.TARGET_SESSION_ID_FORMAT general "42K04"
-error INVALID_CURSOR.POSITION_NOT_AVAILABLE general "HY109"
-error INVALID_CURSOR.POSITION_NOT_FOUND general "HY109"
-error INVALID_DEFAULT_VALUE.SUBQUERY_EXPRESSION analysis "42623"
-error INVALID_EXPR_TYPE_FOR_QUERY_EXECUTE_IMMEDIATE analysis "42K09"
-error INVALID_HANDLE.FORMAT general "HY000"
-error INVALID_HANDLE.OPERATION_ABANDONED general "HY000"
-error INVALID_HANDLE.OPERATION_NOT_FOUND general "HY000"
-error INVALID_HANDLE.SESSION_CHANGED general "HY000"
-error INVALID_HANDLE.SESSION_CLOSED general "HY000"
-error INVALID_STATEMENT_FOR_EXECUTE_INTO analysis "07501"
-error INVALID_TEMP_OBJ_REFERENCE analysis "42K0F"
-error ARTIFACT_ALREADY_EXISTS runtime "42713"
-error ROUTINE_ALREADY_EXISTS analysis "42723"
-error ROUTINE_NOT_FOUND analysis "42883"
-error ROW_SUBQUERY_TOO_MANY_ROWS general "21000"
-error SCHEMA_ALREADY_EXISTS analysis "42P06"
-error SCHEMA_NOT_EMPTY analysis "2BP01"
-error TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS parse "428EK"
-error UNRESOLVED_VARIABLE analysis "42883"
-error UNSUPPORTED_FEATURE.DROP_DATABASE analysis "0A000"
-error USER_DEFINED_FUNCTIONS.NOT_A_VALID_DEFAULT_PARAMETER_POSITION analysis "42601"
-error USER_DEFINED_FUNCTIONS.NOT_NULL_ON_FUNCTION_PARAMETERS analysis "42601"
-error VARIABLE_ALREADY_EXISTS analysis "42723"
-error VARIABLE_NOT_FOUND analysis "42883"
-error WRONG_COMMAND_FOR_OBJECT_TYPE analysis "42809"
-error UNABLE_TO_INFER_SCHEMA analysis "42KD9"
-error COLUMN_NOT_DEFINED_IN_TABLE analysis "42703"
-error NESTED_EXECUTE_IMMEDIATE analysis "07501"
-error INVALID_ATTRIBUTE_NAME_SYNTAX analysis "42601"
-error TRANSPOSE_INVALID_INDEX_COLUMN analysis "42804"
-error TRANSPOSE_NO_LEAST_COMMON_TYPE analysis "42K09"
-error TRANSPOSE_EXCEED_ROW_LIMIT analysis "54006"
-error UNRECOGNIZED_STATISTIC illegal_argument "42704"
-error UNSUPPORTED_FEATURE.REPLACE_NESTED_COLUMN analysis "0A000"
-error ALL_PARAMETERS_MUST_BE_NAMED analysis "07001"
-error INVALID_CONF_VALUE.REQUIREMENT illegal_argument "22022"
-error UNSUPPORTED_EXPR_FOR_PARAMETER analysis "42K0E"
-error UNSUPPORTED_FEATURE.SET_VARIABLE_USING_SET analysis "0A000"
+error DUPLICATE_ROUTINE_PARAMETER_NAMES analysis "42734" spark(routineName, names)
+error INVALID_DEFAULT_VALUE.DATA_TYPE analysis "42623" spark(statement, colName, defaultValue, expectedType, actualType)
+error INVALID_DEFAULT_VALUE.UNRESOLVED_EXPRESSION analysis "42623" spark(statement, colName, defaultValue)
+error UNSUPPORTED_ARROWTYPE unsupported_operation "0A000" spark(typeName)
+error INVALID_JSON_DATA_TYPE illegal_argument "2203G" spark(invalidType)
+error CATALOG_NOT_FOUND general "42P08" spark(catalogName, config)
+error CREATE_VIEW_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS analysis "21S01" spark(viewName, viewColumns, dataColumns)
+error CREATE_VIEW_COLUMN_ARITY_MISMATCH.TOO_MANY_DATA_COLUMNS analysis "21S01" spark(viewName, viewColumns, dataColumns)
+error EXEC_IMMEDIATE_DUPLICATE_ARGUMENT_ALIASES analysis "42701" spark(aliases)
+error DUPLICATE_ASSIGNMENTS analysis "42701" spark(nameList)
+error INVALID_CLONE_SESSION_REQUEST.TARGET_SESSION_ID_ALREADY_EXISTS general "42K04" spark(targetSessionId)
+error INVALID_CLONE_SESSION_REQUEST.TARGET_SESSION_ID_FORMAT general "42K04" spark(targetSessionId)
+error INVALID_CURSOR.POSITION_NOT_AVAILABLE general "HY109" spark(responseId, index)
+error INVALID_CURSOR.POSITION_NOT_FOUND general "HY109" spark(responseId)
+error INVALID_DEFAULT_VALUE.SUBQUERY_EXPRESSION analysis "42623" spark(statement, colName, defaultValue)
+error INVALID_EXPR_TYPE_FOR_QUERY_EXECUTE_IMMEDIATE analysis "42K09" spark(exprType)
+error INVALID_HANDLE.FORMAT general "HY000" spark(handle)
+error INVALID_HANDLE.OPERATION_ABANDONED general "HY000" spark(handle)
+error INVALID_HANDLE.OPERATION_NOT_FOUND general "HY000" spark(handle)
+error INVALID_HANDLE.SESSION_CHANGED general "HY000" spark(handle)
+error INVALID_HANDLE.SESSION_CLOSED general "HY000" spark(handle)
+error INVALID_STATEMENT_FOR_EXECUTE_INTO analysis "07501" spark(sqlString)
+error INVALID_TEMP_OBJ_REFERENCE analysis "42K0F" spark(objName, obj, tempObjName, tempObj)
+error ARTIFACT_ALREADY_EXISTS runtime "42713" spark(normalizedRemoteRelativePath)
+error ROUTINE_ALREADY_EXISTS analysis "42723" spark(newRoutineType, routineName, existingRoutineType)
+error ROUTINE_NOT_FOUND analysis "42883" spark(routineName)
+error ROW_SUBQUERY_TOO_MANY_ROWS general "21000" spark()
+error SCHEMA_ALREADY_EXISTS analysis "42P06" spark(schemaName)
+error SCHEMA_NOT_EMPTY analysis "2BP01" spark(schemaName)
+error TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS parse "428EK" spark(actualName)
+error UNRESOLVED_VARIABLE analysis "42883" spark(variableName, searchPath)
+error UNSUPPORTED_FEATURE.DROP_DATABASE analysis "0A000" spark(database)
+error USER_DEFINED_FUNCTIONS.NOT_A_VALID_DEFAULT_PARAMETER_POSITION analysis "42601" spark(functionName, parameterName, nextParameterName)
+error USER_DEFINED_FUNCTIONS.NOT_NULL_ON_FUNCTION_PARAMETERS analysis "42601" spark(input)
+error VARIABLE_ALREADY_EXISTS analysis "42723" spark(variableName)
+error VARIABLE_NOT_FOUND analysis "42883" spark(variableName)
+error WRONG_COMMAND_FOR_OBJECT_TYPE analysis "42809" spark(operation, requiredType, objectName, foundType, alternative)
+error UNABLE_TO_INFER_SCHEMA analysis "42KD9" spark(format)
+error COLUMN_NOT_DEFINED_IN_TABLE analysis "42703" spark(colType, colName, tableName, tableCols)
+error NESTED_EXECUTE_IMMEDIATE analysis "07501" spark(sqlString)
+error INVALID_ATTRIBUTE_NAME_SYNTAX analysis "42601" spark(name)
+error TRANSPOSE_INVALID_INDEX_COLUMN analysis "42804" spark(reason)
+error TRANSPOSE_NO_LEAST_COMMON_TYPE analysis "42K09" spark(dt1, dt2)
+error TRANSPOSE_EXCEED_ROW_LIMIT analysis "54006" spark(maxValues, config)
+error UNRECOGNIZED_STATISTIC illegal_argument "42704" spark(stats)
+error UNSUPPORTED_FEATURE.REPLACE_NESTED_COLUMN analysis "0A000" spark(colName)
+error ALL_PARAMETERS_MUST_BE_NAMED analysis "07001" spark(exprs)
+error INVALID_CONF_VALUE.REQUIREMENT illegal_argument "22022" spark(confValue, confName, confRequirement)
+error UNSUPPORTED_EXPR_FOR_PARAMETER analysis "42K0E" spark(invalidExprSql)
+error UNSUPPORTED_FEATURE.SET_VARIABLE_USING_SET analysis "0A000" spark(variableName)

@@ -159,6 +159,9 @@ enum QuestionKind { current, exists, get, list, cached }
 // AskCatalog is a call of the catalog API that changes nothing. For a list, name is the database or the table that holds the objects.
 node AskCatalog : Command { question QuestionKind; kind ObjectKind; name Path; pattern *string }
 
+// CatalogAnswer is the rows of such a call, as the input of another relation.
+node CatalogAnswer : Relation { call AskCatalog }
+
 // Refresh has the files of a table, a view or a path listed anew, and what was cached of them computed anew.
 // With recover, it shows the partitions that lie at the table's location.
 node Refresh : Command { table Path; path string; recover bool }

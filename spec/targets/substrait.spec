@@ -42,7 +42,7 @@ target substrait {
     sqrt, asin, acos, acosh = "arithmetic.{name} on_domain_error=NAN"
 
     concat on string = rule concatenate
-    substring on string = rule substring
+    substring on string, int = rule substring
     like = rule like
 
     count = rule count

@@ -89,7 +89,8 @@ func (g *generator) draw() probe {
 	switch s.Function.Kind {
 	case function.Aggregate:
 		// Without code generation, Spark garbles a string with a collation that it holds for a group.
-		if s.Is(function.Chooses) && strings.Contains(fmt.Sprint(c.text, c.probe.columns), "COLLATE") {
+		holds := s.Is(function.Chooses) || c.name == "min" || c.name == "max"
+		if holds && strings.Contains(fmt.Sprint(c.text, c.probe.columns), "COLLATE") {
 			return g.draw()
 		}
 		c.aggregate(s)

@@ -26,6 +26,14 @@ def test_no_secret_and_nothing_of_the_server_is_substituted(spark, key):
     assert condition(spark, f"SELECT '${{{key}}}'") == "INCQL_UNSUPPORTED"
 
 
+@pytest.mark.parametrize("emit", ["substrait-json", "duckdb"])
+def test_compile_makes_up_no_value_for_a_variable(emit):
+    script = "DECLARE n BIGINT; SET VAR n = (SELECT max(id) FROM range(3)); SELECT n"
+    result = subprocess.run([INCQLC, "compile", "--emit", emit, "-e", script], capture_output=True, text=True, check=False)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "a variable that a query sets" in result.stderr
+
+
 SCRIPT = """
 CREATE TABLE src (n INT); CREATE TABLE small (n INT); CREATE TABLE large (n INT);
 BEGIN

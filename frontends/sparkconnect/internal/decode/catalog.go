@@ -40,6 +40,15 @@ func (d *Decoder) catalog(call *pb.Catalog) ingress.Command {
 	return d.question(call)
 }
 
+// CatalogCall returns the call that a root stands for, or nil. The JVM client takes the head of a call's one value.
+func CatalogCall(root *pb.Relation) *pb.Catalog {
+	if call := root.GetLimit().GetInput().GetCatalog(); root.GetLimit().GetLimit() > 0 &&
+		(call.GetIsCached() != nil || call.GetDropTempView() != nil || call.GetDropGlobalTempView() != nil) {
+		return call
+	}
+	return root.GetCatalog()
+}
+
 func dropView(name ...string) ingress.Command {
 	return &ingress.DropObject{Kind: ingress.ObjectView, Name: name, IfExists: true, Temporary: true}
 }

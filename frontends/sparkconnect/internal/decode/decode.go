@@ -100,7 +100,7 @@ func (d *Decoder) Plan(plan *pb.Plan) ingress.Node {
 
 // statement decodes the root of a plan, the only place where a relation may stand for a command.
 func (d *Decoder) statement(r *pb.Relation) ingress.Node {
-	if call := r.GetCatalog(); call != nil && (CreatedTable(r) == "" || d.HasRun == nil || !d.HasRun(r)) {
+	if call := CatalogCall(r); call != nil && (CreatedTable(r) == "" || d.HasRun == nil || !d.HasRun(r)) {
 		return d.catalog(call)
 	}
 	var node ingress.Node

@@ -65,7 +65,12 @@ func (d *Decoder) relation(message *pb.Relation) ingress.Relation {
 		if name := CreatedTable(message); name != "" {
 			return &ingress.Table{Name: d.path(name)}
 		}
-		panic(diag.Unsupported("a drawn table or a catalog call as the input of another relation"))
+		if message.GetCatalog() != nil {
+			if call, ok := d.catalog(message.GetCatalog()).(*ingress.AskCatalog); ok && call.Question != ingress.QuestionCached {
+				return &ingress.CatalogAnswer{Call: call}
+			}
+		}
+		panic(diag.Unsupported("a drawn table or this catalog call as the input of another relation"))
 	case *pb.Relation_Extension:
 		return d.deltaQuery(d.deltaRelation(r.Extension))
 	case nil:
