@@ -98,6 +98,9 @@ func withCollation(e plan.Expr, collation string, mode *plan.Mode) plan.Expr {
 	if literal, ok := e.(*plan.Literal); ok && !to.Equal(literal.Of) {
 		return &plan.Literal{Meta: literal.Meta, Of: to, Value: literal.Value}
 	}
+	if cast, ok := e.(*plan.Cast); ok && !to.Equal(cast.To) && !hasStrings(cast.Input.Type()) {
+		return Implicit(cast.Input, to, cast.Mode) // Spark makes the cast anew, and so leaves it out of the name
+	}
 	return Implicit(e, to, mode)
 }
 

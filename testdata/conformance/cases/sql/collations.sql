@@ -56,3 +56,6 @@ SELECT listagg(s, ',') FROM VALUES (CAST('a' AS STRING COLLATE UTF8_LCASE)) t(s)
 
 -- case: text_made_from_a_plain_column
 SELECT contains(soundex(s), l) FROM VALUES ('d', CAST('A' AS STRING COLLATE UTF8_LCASE)) t(s, l);
+
+-- case: cast_of_a_number_gives_way
+SELECT replace(raw, 'a', CAST(id AS STRING COLLATE UNICODE_CI)), concat(lc, CAST(id AS STRING)) FROM names;
