@@ -34,7 +34,9 @@ func (r *resolver) defaultCollation(name ingress.Path, own string) string {
 
 // withDefaultCollation gives the default collation to the strings that a function makes of its own.
 func (r *resolver) withDefaultCollation(call *plan.Call) plan.Expr {
-	isDeclared := call.Signature.Result.Variable == "" && !call.Signature.Is(function.KeepsCollation|function.Collates)
+	keeps := call.Signature.Is(function.KeepsCollation) &&
+		slices.ContainsFunc(call.Args, func(arg plan.Expr) bool { return arg.Type().Collations() != nil })
+	isDeclared := call.Signature.Result.Variable == "" && !keeps && !call.Signature.Is(function.Collates)
 	if r.collation == "" || !isDeclared || call.Result != types.String {
 		return call
 	}
