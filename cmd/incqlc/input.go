@@ -15,6 +15,7 @@ import (
 	"github.com/incql/incql/frontends/query"
 	"github.com/incql/incql/frontends/sparkconnect"
 	"github.com/incql/incql/frontends/sql"
+	"github.com/incql/incql/frontends/substrait"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/ingress"
 	"github.com/incql/incql/ir/limit"
@@ -86,10 +87,14 @@ func expandFolders(paths []string, wanted func(name string) bool) (files []strin
 	return files, nil
 }
 
-// isSavedPlan reports whether a file holds a Spark Connect plan, and not SQL.
+// isSavedPlan reports whether a file holds a plan of Spark Connect or Substrait, and not SQL.
 func isSavedPlan(path string) bool {
 	extension := strings.ToLower(filepath.Ext(path))
-	return extension == ".binpb" || extension == ".json"
+	return extension == ".binpb" || extension == ".json" || extension == ".substrait"
+}
+
+func isSubstrait(source *diag.Source) bool {
+	return strings.EqualFold(filepath.Ext(source.Name), ".substrait") || substrait.Is([]byte(source.Text))
 }
 
 func isQueryBlock(source *diag.Source) bool {
@@ -123,6 +128,8 @@ func eachStatement(sources []*diag.Source, limits *limit.Set, handle func(client
 
 func statementsOf(source *diag.Source, limits *limit.Set) iter.Seq[client.Decoder] {
 	switch {
+	case isSavedPlan(source.Name) && isSubstrait(source):
+		return slices.Values([]client.Decoder{substrait.Plan(source.Name, []byte(source.Text))})
 	case isSavedPlan(source.Name):
 		return slices.Values([]client.Decoder{sparkconnect.SavedPlan([]byte(source.Text))})
 	case isQueryBlock(source):

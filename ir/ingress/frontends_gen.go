@@ -3,4 +3,4 @@
 package ingress
 
 // Frontends lists every frontend.
-var Frontends = []*Frontend{QueryFrontend, FrameFrontend, SparkConnectFrontend, SQLFrontend}
+var Frontends = []*Frontend{QueryFrontend, FrameFrontend, SparkConnectFrontend, SQLFrontend, SubstraitFrontend}

@@ -69,7 +69,18 @@ func (l *literals) note(node ingress.Node) {
 		}
 	case *ingress.Call:
 		l.noteCall(n)
+	case *ingress.Labeled:
+		l.notePositional(slices.ContainsFunc(n.Names, namesSecret))
+	case *ingress.DeclaredTable:
+		l.notePositional(n.Schema.Contains(func(t *types.Type) bool {
+			return slices.ContainsFunc(t.Fields, func(f types.Field) bool { return namesSecret(f.Name) })
+		}))
 	}
+}
+
+// notePositional is for a plan that counts its columns. It does not show which constants meet one that holds a secret.
+func (l *literals) notePositional(hasSecret bool) {
+	l.tainted, l.all = l.tainted || hasSecret, l.all || hasSecret
 }
 
 func (l *literals) noteCall(call *ingress.Call) {
@@ -103,7 +114,7 @@ func takesSecret(s *function.Signature) bool {
 
 func holdsName(node ingress.Node) (found bool) {
 	switch node.(type) {
-	case *ingress.Name, ingress.Relation:
+	case *ingress.Name, *ingress.InputColumn, *ingress.OuterColumn, ingress.Relation:
 		return true
 	}
 	node.EachChild(func(child ingress.Node) { found = found || holdsName(child) })

@@ -60,6 +60,14 @@ func (r *resolver) dispatchExpr(node ingress.Expr, s *scope) plan.Expr {
 		return r.storedValue(n, s)
 	case *ingress.InputColumn:
 		return s.input.fields[n.Index].column.Ref()
+	case *ingress.OuterColumn:
+		return r.outerColumn(n, s)
+	case *ingress.FieldAt:
+		return r.fieldByPosition(n, s)
+	case *ingress.Let:
+		return r.let(n, s)
+	case *ingress.Declared:
+		return r.declared(n, s)
 	case *ingress.Alias:
 		if len(n.Names) != 1 {
 			panic(diag.New(diag.MultiAliasWithoutGenerator, "only a generator takes several names"))

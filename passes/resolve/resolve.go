@@ -216,6 +216,10 @@ func (r *resolver) dispatch(node ingress.Relation, o outside) *frame {
 	switch n := node.(type) {
 	case *ingress.Table:
 		return r.table(n, o)
+	case *ingress.DeclaredTable:
+		return r.declaredTable(n)
+	case *ingress.Labeled:
+		return r.labeled(r.relation(n.Input, o), n)
 	case *ingress.LoggedTable:
 		return r.loggedTable(n, o)
 	case *ingress.Files:
