@@ -27,8 +27,8 @@ test-python: build $(VENV)/.ready
 # Third-party suites, which the repository does not hold: CONFORMANCE is a folder with public/ and data/.
 CONFORMANCE ?= ../shared/conformance
 test-public: build $(VENV)/.ready
-	$(VENV)/bin/python testdata/conformance/tpc.py --conformance $(CONFORMANCE) --steps compile,validate,run,inspect
-	TPC_DATA=$(abspath $(CONFORMANCE))/data $(VENV)/bin/pytest -q testdata/python/test_datafusion.py -k tpc
+	$(VENV)/bin/python testdata/conformance/tpc.py --conformance $(CONFORMANCE) --steps compile,validate,reread,run,inspect
+	TPC_DATA=$(abspath $(CONFORMANCE))/data $(VENV)/bin/pytest -q testdata/python/test_datafusion.py testdata/python/test_substrait_input.py -k tpc
 	PATH=$(abspath $(VENV))/bin:$$PATH $(VENV)/bin/python $(CONFORMANCE)/projects/check.py $(CONFORMANCE)/projects --incqlc bin/incqlc
 	CONFORMANCE=$(abspath $(CONFORMANCE)) go test ./frontends/client -run TPC
 	CONFORMANCE=$(abspath $(CONFORMANCE)) $(VENV)/bin/pytest -q testdata/python/public.py

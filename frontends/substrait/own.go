@@ -2,7 +2,9 @@ package substrait
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/function"
@@ -34,13 +36,57 @@ func (c *site) own() ingress.Expr {
 		}
 		return c.under(castTo(c.declared.Result, c.args[0], c.meta))
 	}
-	if fold := c.fold; fold != nil && c.option("ignore_nulls", "TRUE", "FALSE") == "TRUE" {
+	if fold := c.fold; fold != nil {
 		c.fold = func(call *ingress.Call, f *function.Function) ingress.Expr {
-			call.Nulls = ingress.NullsIgnore
-			return fold(call, f)
+			return c.withModifiers(fold(call, f), call, f)
 		}
 	}
 	return c.result(c.builtin(name, c.args...))
+}
+
+// withModifiers completes the aggregate or window function e, which holds call, with what only our extension says.
+func (c *site) withModifiers(e ingress.Expr, call *ingress.Call, f *function.Function) ingress.Expr {
+	if c.option("ignore_nulls", "TRUE", "FALSE") == "TRUE" {
+		call.Nulls = ingress.NullsIgnore
+	}
+	if f.Is(function.OrderAsArgument) && len(c.args) == 3 && call.WithinGroup == nil {
+		// f(a, x, true) is f(a) WITHIN GROUP (ORDER BY x DESC).
+		descending, ok := c.literalAt(2).(bool)
+		if !ok {
+			panic(c.refuse("a direction that is no literal"))
+		}
+		call.Args = c.args[:1]
+		if first, ok := c.args[0].(*ingress.Literal); ok && first.Type == types.Void {
+			call.Args = nil
+		}
+		call.WithinGroup = []*ingress.SortKey{{Meta: c.meta, Key: c.args[1], Descending: descending}}
+	}
+	if over, ok := e.(*ingress.Over); ok && c.options["range"] != nil {
+		start, end, _ := strings.Cut(c.text("range"), " AND ")
+		frame := &ingress.Frame{Meta: c.meta, Range: true}
+		frame.Start, frame.StartOffset = c.spelledBound(start)
+		frame.End, frame.EndOffset = c.spelledBound(end)
+		over.Window.Frame = frame
+	}
+	return e
+}
+
+// spelledBound reads a bound such as CURRENT ROW or INTERVAL '1' DAY PRECEDING.
+func (c *site) spelledBound(text string) (ingress.BoundKind, ingress.Expr) {
+	kind := ingress.BoundKind(strings.ToLower(strings.ReplaceAll(text, " ", "_")))
+	switch kind {
+	case ingress.BoundUnboundedPreceding, ingress.BoundCurrentRow, ingress.BoundUnboundedFollowing:
+		return kind, nil
+	}
+	for _, kind := range []ingress.BoundKind{ingress.BoundPreceding, ingress.BoundFollowing} {
+		if amount, ok := strings.CutSuffix(text, " "+strings.ToUpper(string(kind))); ok {
+			offset, _ := c.parser.Expr(&diag.Source{Text: amount}) // what fails is no literal
+			if literal, ok := offset.(*ingress.Literal); ok {
+				return kind, constant(c.meta, literal.Type, literal.Value)
+			}
+		}
+	}
+	panic(c.refuse("a range that cannot be read"))
 }
 
 func (c *site) readSettings() {
@@ -72,7 +118,7 @@ func (c *site) readTypes() {
 		panic(c.refuse("types that do not fit its arguments"))
 	}
 	for i, text := range spelled {
-		t, err := c.parser.Type(&diag.Source{Text: text})
+		t, err := c.parser.Type(&diag.Source{Text: fieldNames().ReplaceAllString(text, "$1`$2`:")})
 		switch {
 		case err != nil:
 			panic(c.refuse("types that cannot be read"))
@@ -83,6 +129,9 @@ func (c *site) readTypes() {
 		}
 	}
 }
+
+// fieldNames finds the names in a type, which the option does not quote.
+var fieldNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("([<,])([^<>,:`]+):") })
 
 func hasDetail(t *types.Type) bool {
 	return t.Kind == types.KindStruct || t.Kind == types.KindTime || t.IsInterval()

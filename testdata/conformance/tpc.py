@@ -133,27 +133,40 @@ def check_inspection(text: bytes, again: bytes) -> None:
         raise MismatchError("its lineage is not exact")
 
 
+def check_reread(query: Query, table: pa.Table, lineage_of_query: bytes, lineage_of_plan: bytes) -> None:
+    """A compiled plan that is read back must have the query's rows, schema and lineage."""
+    check_result(query, table)
+    if (nullable := [field.nullable for field in table.schema]) != query.recorded["nullable"]:
+        raise MismatchError(f"the plan's columns are nullable as {nullable}, not {query.recorded['nullable']}")
+    want, got = (set(text.decode().splitlines()) for text in (lineage_of_query, lineage_of_plan))
+    if want != got:
+        raise MismatchError(f"the plan's lineage lacks {sorted(want - got)}, and adds {sorted(got - want)}")
+
+
 def check(query: Query, args: argparse.Namespace, scratch: pathlib.Path) -> None:
     source, plan = scratch / f"{query.name}.sql", scratch / "plan.binpb"
     source.write_text(query.text)
 
-    def incqlc(*words: str) -> bytes:
-        command = [str(args.incqlc), *words, "--catalog", str(args.conformance / "data" / query.suite), str(source)]
+    def incqlc(*words: str, of: pathlib.Path = source) -> bytes:
+        command = [str(args.incqlc), *words, "--catalog", str(args.conformance / "data" / query.suite), str(of)]
         done = subprocess.run(command, capture_output=True, check=False)
         if done.returncode:
             raise MismatchError(f"incqlc {words[0]}: {done.stderr.decode()[:600]}")
         return done.stdout
 
+    def run(of: pathlib.Path) -> pa.Table:
+        return pa.ipc.open_stream(incqlc("run", "--format", "arrow", "--backend", args.backend, "--python", sys.executable, of=of)).read_all()
+
     if "run" in args.steps:
-        check_result(
-            query, pa.ipc.open_stream(incqlc("run", "--format", "arrow", "--backend", args.backend, "--python", sys.executable)).read_all()
-        )
+        check_result(query, run(source))
     if "inspect" in args.steps:
         check_inspection(incqlc("inspect", "--format", "json"), incqlc("inspect", "--format", "json"))
-    if "compile" in args.steps or "validate" in args.steps:
+    if any(step in args.steps for step in ("compile", "validate", "reread")):
         incqlc("compile", "-o", str(plan))
     if "validate" in args.steps:
         validate(plan)
+    if "reread" in args.steps:
+        check_reread(query, run(plan), *(incqlc("lineage", "--format", "csv", of=of) for of in (source, plan)))
 
 
 def main() -> int:
@@ -162,7 +175,7 @@ def main() -> int:
     parser.add_argument("--incqlc", type=pathlib.Path, default=ROOT / "bin/incqlc")
     parser.add_argument("--only", default="", help="regular expression over SUITE/QUERY")
     parser.add_argument(
-        "--steps", default="compile,run,inspect", help="any of compile, validate (with substrait-validator), run and inspect"
+        "--steps", default="compile,run,inspect", help="any of compile, validate (with substrait-validator), reread (the compiled plan), run and inspect",
     )
     parser.add_argument("--backend", default="duckdb", help="what the queries run on")
     args = parser.parse_args()
