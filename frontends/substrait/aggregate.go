@@ -7,6 +7,7 @@ import (
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/ingress"
 	"github.com/incql/incql/ir/limit"
 	"github.com/incql/incql/ir/types"
@@ -100,7 +101,7 @@ func (a *aggregation) grouped(keys, items []ingress.Expr) table {
 // has a row even for no input, unlike Spark's, and a repeated one, which Spark's grouping_id cannot tell apart.
 func (a *aggregation) bySets() table {
 	if a.isFromDataFusion() { // its last field is a mask of the keys, and some releases put it before the measures
-		panic(a.unsupported(a.plan, "DataFusion's form of grouping sets").At(a.meta.Origin))
+		panic(diag.Unsupported("DataFusion's form of grouping sets").At(a.meta.Origin))
 	}
 	a.limits.Enforce(limit.Nodes, len(a.sets)*len(a.keys), a.meta.Origin)
 	var parts []ingress.Relation
@@ -138,7 +139,7 @@ func (a *aggregation) oneSet(number int) table {
 func (a *aggregation) manySets(numbers []int) table {
 	const bitsOfGroupingID = 63
 	if len(a.keys) > bitsOfGroupingID {
-		panic(a.unsupported(a.plan, "grouping sets of more than %d keys", bitsOfGroupingID).At(a.meta.Origin))
+		panic(diag.Unsupported("grouping sets of more than %d keys", bitsOfGroupingID).At(a.meta.Origin))
 	}
 	sets := &ingress.GroupingSets{Meta: a.meta, Kind: ingress.SetsListed, Order: a.keys}
 	var choice []ingress.Expr

@@ -82,7 +82,7 @@ func functionExamples() []example {
 		of(call("string.like case_sensitivity=CASE_INSENSITIVE", boolean, text("Ab"), text("a%")), "{true}"),
 		of(call("string.concat null_handling=IGNORE_NULLS", str, text("a"), `{"literal": {"null": `+str+`}}`), "{a}"),
 		of(call("string.substring negative_start=WRAP_FROM_END", str, text("abc"), number(-2), number(1)), "{b}"),
-		of(call("string.substring", str, text("abc"), number(-2), number(1)), "!no negative_start"),
+		of(call("string.substring negative_start=LEFT_OF_BEGINNING", str, text("abc"), number(-2)), "!LEFT_OF_BEGINNING"),
 		of(call("string.strpos", i64, text("abc"), text("c")), "{3}"),
 		of(call("datetime.extract MONTH ZERO", i64, date), "{2}"),
 		of(call("datetime.extract MONTH", i64, date), "!no indexing"),
@@ -155,7 +155,7 @@ func relationExamples() []example {
 			`, "sorts": [{"expr": `+field(0)+`, "direction": 1}]`+fields+`}}`))
 	}
 	outer := func(steps int) string {
-		return fmt.Sprintf(`{"selection": {"directReference": {"structField": {}}, "outerReference": {"stepsOut": %d}}}`, steps)
+		return strings.Replace(field(0), `"rootReference": {}`, fmt.Sprintf(`"outerReference": {"stepsOut": %d}`, steps), 1)
 	}
 	where := func(input, condition string) string {
 		return `{"filter": {"input": ` + input + `, "condition": ` + condition + `}}`
@@ -211,8 +211,8 @@ func relationExamples() []example {
 		{window(`, "boundsType": "BOUNDS_TYPE_RANGE", "upperBound": {"currentRow": {}}`), "{2} {2} {4}"},
 		{window(`, "boundsType": "BOUNDS_TYPE_ROWS", "lowerBound": {"following": {"offset": "1"}}`), "{2} {3} {NULL}"},
 		{window(`, "upperBound": {"currentRow": {}}`), "!no bounds_type"},
-		{planOf(2, `{"window": {"input": `+numbers(7, 7)+`, "windowFunctions": [{`+invoke("arithmetic.row_number", i64)+`}]}}`),
-			"{7, 1} {7, 2}"},
+		{planOf(2, `{"window": {"input": `+numbers(7, 7)+`, "windowFunctions": [{`+
+			invoke("arithmetic.row_number", i64)+`}]}}`), "{7, 1} {7, 2}"},
 		{planOf(1, where(numbers(1, 2), exists(where(readU, equal(field(0), outer(1)))))), "{2}"},
 		{planOf(1, where(readU, exists(where(readU, exists(where(readU, equal(field(0), outer(2)))))))), "!a reference past"},
 		{planOf(2, `{"cross": {"left": `+first+`, "right": `+first+`}}`, numbers(1)), "{1, 1}"},

@@ -105,8 +105,8 @@ func (c *site) readSettings() {
 // text takes an option whose values are not listed.
 func (c *site) text(name string) string { return c.option(name, c.options[name]...) }
 
-// readTypes gives the arguments what Substrait's types lack: the names of fields, and the ranges of intervals and times.
-// The option reads "(TYPE, ...) -> TYPE".
+// readTypes gives the arguments what Substrait's types lack: the names of fields, and the ranges of intervals and
+// times. The option reads "(TYPE, ...) -> TYPE".
 func (c *site) readTypes() {
 	text := c.text("types")
 	if text == "" {

@@ -27,7 +27,8 @@ func readT(more string) string {
 		"baseSchema": {"names": ["a", "b"], "struct": {"types": [` + i32 + `,` + str + `]}}` + more + `}}`
 }
 
-const readU = `{"read": {"namedTable": {"names": ["u"]}, "baseSchema": {"names": ["c"], "struct": {"types": [` + i32 + `]}}}}`
+const readU = `{"read": {"namedTable": {"names": ["u"]},
+	"baseSchema": {"names": ["c"], "struct": {"types": [` + i32 + `]}}}}`
 
 func list(items ...string) string { return "[" + strings.Join(items, ", ") + "]" }
 
@@ -47,7 +48,8 @@ func invoke(head, result string, args ...string) string {
 	var options, arguments []string
 	for _, word := range words[1:] {
 		if name, values, ok := strings.Cut(word, "="); ok {
-			options = append(options, fmt.Sprintf(`{"name": %q, "preference": ["%s"]}`, name, strings.ReplaceAll(values, ",", `","`)))
+			values = strings.ReplaceAll(values, ",", `","`)
+			options = append(options, fmt.Sprintf(`{"name": %q, "preference": ["%s"]}`, name, values))
 		} else {
 			arguments = append(arguments, fmt.Sprintf(`{"enum": %q}`, word))
 		}

@@ -74,10 +74,14 @@ var standardFunctions = sync.OnceValue(func() map[string]standardFunction {
 
 		"extract": in("datetime", extract), "date_part": in("", datePart),
 
-		"count": in("aggregate_generic", count), "any_value": in("aggregate_generic", anyValue),
-		"sum": in(numbers, arithmetic("sum", 1)), "sum0": in(numbers, sumOrZero), "avg": in(numbers, average),
+		"count":     in("aggregate_generic aggregate_decimal_output", count),
+		"any_value": in("aggregate_generic", anyValue),
+		"sum":       in(numbers, arithmetic("sum", 1)), "sum0": in(numbers, sumOrZero), "avg": in(numbers, average),
 		"min": in(numbers+" datetime", as("min", 1)), "max": in(numbers+" datetime", as("max", 1)),
 		"std_dev": in("arithmetic", spread("stddev")), "variance": in("arithmetic", spread("var")),
+
+		"stddev": in("", as("stddev_samp", 1, numeric)), "stddev_pop": in("", as("stddev_pop", 1, numeric)),
+		"var": in("", as("var_samp", 1, numeric)), "var_pop": in("", as("var_pop", 1, numeric)),
 
 		"ntile": in("arithmetic", as("ntile", 1, integral)), "nth_value": in("arithmetic", as("nth_value", 2)),
 		"first_value": in("arithmetic", as("first_value", 1)), "last_value": in("arithmetic", as("last_value", 1)),

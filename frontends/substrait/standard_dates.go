@@ -7,7 +7,7 @@ import (
 	"github.com/incql/incql/ir/types"
 )
 
-// component is a part of a date or a time. One that is indexed counts from 1 in Spark, and as the plan says in Substrait.
+// component is a part of a date or a time. One that is indexed counts from 1 in Spark, and from 0 or 1 in a plan.
 type component struct {
 	function string
 	indexed  bool
@@ -40,6 +40,9 @@ func extract(c *site) ingress.Expr {
 	indexing := c.word()
 	if indexing == "" {
 		indexing = c.option("indexing", "ONE", "ZERO")
+	}
+	if indexing == "" && c.plan.GetVersion().GetProducer() == "ibis-substrait" { // it never says, and counts from 1
+		indexing = "ONE"
 	}
 	switch indexing {
 	case "ONE":

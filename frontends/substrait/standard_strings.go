@@ -62,13 +62,14 @@ func like(c *site) ingress.Expr {
 	return as(name, 2, text)(c)
 }
 
-// substring counts a negative start from the end, as Spark does, so the plan must ask for that or have none.
+// substring counts a negative start from the end, as Spark does, which the standard allows unless the plan says
+// otherwise. DataFusion does not, and does not say so.
 func substring(c *site) ingress.Expr {
 	c.arity(2, 3)
 	if start, _ := c.literalAt(1).(int64); start >= 1 {
 		c.option("negative_start", "WRAP_FROM_END", "LEFT_OF_BEGINNING")
-	} else if c.option("negative_start", "WRAP_FROM_END") == "" {
-		panic(c.refuse("a start that may be below 1, and no negative_start,"))
+	} else if c.option("negative_start", "WRAP_FROM_END") == "" && c.isFromDataFusion() {
+		panic(c.refuse("a start that may be below 1, as DataFusion counts it,"))
 	}
 	return as("substring", many, text, integral)(c)
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/incql/incql/ir/limit"
 )
 
-// Plan returns the decoder of a substrait.Plan message, in protobuf's binary or JSON form. Name is what origins call it.
+// Plan returns the decoder of a substrait.Plan message, in protobuf's binary or JSON form. Origins use the name.
 func Plan(name string, data []byte) client.Decoder {
 	return func(r *client.Request) (envelope *ingress.Plan, err error) {
 		defer diag.Catch(&err)

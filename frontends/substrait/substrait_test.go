@@ -49,7 +49,8 @@ func TestWhatIsNotModelledIsRefusedByNameAndPlace(t *testing.T) {
 	}
 	const numbers = `"relation": "incql.range", "start": "0", "end": "2", "step": "1"`
 	check(t, newSession(t), []example{
-		{binary(t, unknown), "!plan:project#1.expressions[0]: [INCQL_UNKNOWN] nothing is known of the field 99 of Expression"},
+		{binary(t, unknown),
+			"!plan:project#1.expressions[0]: [INCQL_UNKNOWN] nothing is known of the field 99 of Expression"},
 		{planOf(2, readT(`, "novelty": 1`)), `!unknown field "novelty"`},
 		{planOf(2, readT(`, "advancedExtension": {"enhancement": `+empty+`}`)),
 			"!plan:read#1.advanced_extension: [INCQL_UNSUPPORTED] AdvancedExtension.enhancement"},
@@ -61,6 +62,9 @@ func TestWhatIsNotModelledIsRefusedByNameAndPlace(t *testing.T) {
 		{varied, "!type_variation"},
 		{fromDataFusion(varied), "{1, x} {2, x} {2, y} {NULL, z}"},
 		{fromDataFusion(planOf(1, valueOf(`{"literal": {"i32": -1, "typeVariationReference": 1}}`))), "!type_variation"},
+		{fromDataFusion(planOf(1, valueOf(call("string.substring", str, text("abc"), number(0))))), "!may be below 1"},
+		{strings.Replace(fromDataFusion(planOf(1, valueOf(call("datetime.extract MONTH", i64, literal("date", 0))))),
+			"datafusion", "ibis-substrait", 1), "{1}"},
 		{extension(numbers), "{0} {1}"},
 		{extension(numbers + `, "parts": 2`), "!the field parts of incql.range"},
 		{extension(`"relation": "incql.other"`), "!the extension relation incql.other"},
@@ -128,7 +132,9 @@ func inspect(t *testing.T, plan string) (*evidence.PlanInspection, string) {
 
 func TestEvidenceHasOriginsAndCoverageWithoutTheTable(t *testing.T) {
 	_, shown := inspect(t, planOf(2, readT(`, "filter": `+equal(field(1), text("plain text")))))
-	for _, part := range []string{`"substrait"`, "plan:read#1", "ReadRel.filter", "standard_function", "spark-4", "plain text"} {
+	for _, part := range []string{
+		`"substrait"`, "plan:read#1", "ReadRel.filter", "standard_function", "spark-4", "plain text",
+	} {
 		if !strings.Contains(shown, part) {
 			t.Errorf("the evidence lacks %s", part)
 		}
@@ -138,10 +144,13 @@ func TestEvidenceHasOriginsAndCoverageWithoutTheTable(t *testing.T) {
 func TestEvidenceHidesDataAndSecrets(t *testing.T) {
 	const secret = "hunter2hunter2xx"
 	binary := func(e string) string { return `{"cast": {"type": {"binary": {}}, "input": ` + e + `}}` }
-	encrypt := func(key string) string { return call("spark.spark_aes_encrypt", "null", binary(text("x")), binary(key)) }
+	encrypt := func(key string) string {
+		return call("spark.spark_aes_encrypt", "null", binary(text("x")), binary(key))
+	}
+	compared := readT(`, "filter": ` + equal(field(1), text(secret)))
 	for name, plan := range map[string]string{
 		"a row":             planOf(1, strings.NewReplacer(number(1), text(secret), i32, str).Replace(numbers(1))),
-		"a secret column":   planOf(2, strings.Replace(readT(`, "filter": `+equal(field(1), text(secret))), `"b"`, `"password"`, 1)),
+		"a secret column":   planOf(2, strings.Replace(compared, `"b"`, `"password"`, 1)),
 		"a secret's name":   strings.Replace(planOf(1, valueOf(text(secret))), `"p"`, `"token"`, 1),
 		"a key":             planOf(1, valueOf(encrypt(text(secret)))),
 		"a key in a column": planOf(1, selecting(valueOf(text(secret)), 1, encrypt(field(0)))),

@@ -106,14 +106,14 @@ func (d *decoder) surveyField(message proto.Message, field protoreflect.FieldDes
 		d.use(name, message)
 	case field.Enum() != nil && field.Enum().Values().ByNumber(value.Enum()) == nil:
 		d.use(fmt.Sprintf("the value %d of %s", value.Enum(), name), message)
-	case field.Name() == "type_variation_reference" && !d.isLayout(message, uint32(value.Uint())):
+	case field.Name() == "type_variation_reference" && !d.keepsValue(message, uint32(value.Uint())):
 		d.use("type_variation", message)
 	}
 }
 
-// isLayout reports whether a variation is one by which DataFusion tells Arrow's large and view layouts.
-// It declares none of its variations, and those of other types do change the values.
-func (d *decoder) isLayout(message proto.Message, variation uint32) bool {
+// keepsValue reports whether a variation is one of DataFusion's that change no value, such as Arrow's large and view
+// layouts. It declares none of them.
+func (d *decoder) keepsValue(message proto.Message, variation uint32) bool {
 	if !d.isFromDataFusion() || d.variations[variation] || variation > 2 {
 		return false
 	}
@@ -124,6 +124,8 @@ func (d *decoder) isLayout(message proto.Message, variation uint32) bool {
 		switch m.LiteralType.(type) {
 		case *pb.Expression_Literal_String_, *pb.Expression_Literal_Binary:
 			return true
+		case *pb.Expression_Literal_I64: // unsigned, as what a rank is compared with
+			return variation == 1 && m.GetI64() >= 0
 		}
 	}
 	return false

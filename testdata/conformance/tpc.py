@@ -155,7 +155,9 @@ def check(query: Query, args: argparse.Namespace, scratch: pathlib.Path) -> None
         return done.stdout
 
     def run(of: pathlib.Path) -> pa.Table:
-        return pa.ipc.open_stream(incqlc("run", "--format", "arrow", "--backend", args.backend, "--python", sys.executable, of=of)).read_all()
+        return pa.ipc.open_stream(
+            incqlc("run", "--format", "arrow", "--backend", args.backend, "--python", sys.executable, of=of)
+        ).read_all()
 
     if "run" in args.steps:
         check_result(query, run(source))
@@ -175,7 +177,9 @@ def main() -> int:
     parser.add_argument("--incqlc", type=pathlib.Path, default=ROOT / "bin/incqlc")
     parser.add_argument("--only", default="", help="regular expression over SUITE/QUERY")
     parser.add_argument(
-        "--steps", default="compile,run,inspect", help="any of compile, validate (with substrait-validator), reread (the compiled plan), run and inspect",
+        "--steps",
+        default="compile,run,inspect",
+        help="any of compile, validate (with substrait-validator), reread (the compiled plan), run and inspect",
     )
     parser.add_argument("--backend", default="duckdb", help="what the queries run on")
     args = parser.parse_args()

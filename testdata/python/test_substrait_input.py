@@ -83,6 +83,8 @@ def shop(tmp_path_factory):
         "SELECT CASE WHEN n > 0 THEN 'up' WHEN n < 0 THEN 'down' END AS a, n IN (2, 3, 4, 5, NULL) AS b, try_cast(s AS int) AS c FROM t",
         "SELECT n, count(*) AS a, count(DISTINCT s) AS b, avg(price) AS c, avg(n) AS d, max(s) FILTER (WHERE price > 0) AS e "
         "FROM t GROUP BY n",
+        "SELECT stddev(n) AS a, stddev_pop(n) AS b, var(n) AS c, var_pop(n) AS d FROM t",
+        "SELECT n FROM (SELECT n, rank() OVER (ORDER BY n) AS r FROM t) WHERE r <= 2",
         "SELECT n, m FROM t FULL JOIN u ON n = m",
         "SELECT n, m FROM t, u",
         "SELECT n FROM t WHERE n < 0 OR EXISTS (SELECT 1 FROM u WHERE m = n)",
