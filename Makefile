@@ -63,7 +63,7 @@ test-s3: build $(VENV)/.ready $(WEED)
 
 # Turns at Delta tables with a Spark on this machine, at SPARK, that has Delta Lake and Delta Connect. FLAGS goes to pytest.
 test-lake: build $(VENV)/.ready
-	SPARK=$(SPARK) $(VENV)/bin/pytest -q testdata/python/lake_spark.py $(FLAGS)
+	SPARK=$(SPARK) $(VENV)/bin/pytest -q testdata/python/lake_spark.py testdata/python/lake_cluster.py $(FLAGS)
 
 # The example project of dbt, built again and again on one warehouse.
 test-dbt: build $(VENV)-dbt/.ready

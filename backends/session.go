@@ -32,6 +32,13 @@ func NewLimitedSession(adapter Adapter, limits *limit.Set) *Session {
 // Adapter returns the adapter that the session runs plans on.
 func (s *Session) Adapter() Adapter { return s.adapter }
 
+// Keeper is a Program whose engine can keep the rows of its query, and read them where they lie.
+type Keeper interface {
+	// Keeping returns a program that computes the rows and yields none, and the rows, which the caller releases.
+	// A later plan reads them through a source that has them as its Pinned.
+	Keeping() (Program, catalog.Kept)
+}
+
 // IsRemote reports whether the engine finds its tables by itself, and can read from no provider.
 func (s *Session) IsRemote() bool {
 	_, is := s.adapter.(interface{ IsRemote() })

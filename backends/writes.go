@@ -86,6 +86,9 @@ type written struct {
 	count int64
 }
 
+// Answered returns the result of a write whose rows were not seen, and which has an answer.
+func Answered(answer array.RecordReader) array.RecordReader { return written{answer, -1} }
+
 // Written returns the result of a write of so many rows, or of -1 if they were not seen.
 func Written(count int64) array.RecordReader {
 	none, _ := array.NewRecordReader(arrow.NewSchema(nil, nil), nil) // only a batch could be at fault

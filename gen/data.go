@@ -18,7 +18,7 @@ var handWritten = map[string][]string{
 	"ingress": {"Buckets", "ClientID", "Deferred", "Kept", "Path"},
 	"plan": {
 		"Column", "ColumnID", "DefinitionID", "Mode", "Namespace", "Source", "Split", "Table", "TableDefinition", "TableName",
-		"Rule", "Upkeep",
+		"Rule", "Upkeep", "Adaptive", "Clause",
 	},
 }
 

@@ -45,7 +45,12 @@ func (a *Adapter) Apply(ctx context.Context, change *plan.CatalogChange) (err er
 	if err := catalog.CheckChange(change); err != nil {
 		return err
 	}
-	if err := a.commands(ctx, statementOf(change)); err != nil || change.Kind != plan.ChangeDrop {
+	ddl := statement(statementOf(change))
+	if table := change.After; table != nil {
+		ddl.needs.timeType = hasTime(table.Schema())
+		ddl.needs.reads = []string{table.Source.Format} // the cluster may infer its columns
+	}
+	if err := a.complete(ctx, ddl); err != nil || change.Kind != plan.ChangeDrop {
 		return err
 	}
 	return a.views.Apply(ctx, change)
@@ -80,15 +85,6 @@ func databaseProperties(database *plan.Namespace) string {
 		return ""
 	}
 	return " WITH DBPROPERTIES " + pairs(database.Properties)
-}
-
-func (a *Adapter) commands(ctx context.Context, statements ...string) error {
-	for _, statement := range statements {
-		if err := a.complete(ctx, defaultSettings, rootPlan(sqlRelation(statement))); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func createTable(table *plan.Table) string {

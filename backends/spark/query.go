@@ -18,6 +18,9 @@ type Query struct {
 	text     string
 	inputs   []input
 	settings settings
+	needs    needs
+	listed   []listedRead
+	kept     []keptRead
 }
 
 // input is a relation that SQL cannot spell, files or local rows, which the text reads under a name.
@@ -53,6 +56,11 @@ func (q *Query) relation() *pb.Relation {
 	}
 }
 
+// job returns the job for a plan of the protocol that holds the query's relation.
+func (q *Query) job(request *pb.Plan) job {
+	return job{plan: request, settings: q.settings, needs: q.needs, listed: q.listed, kept: q.kept}
+}
+
 func rootPlan(root *pb.Relation) *pb.Plan { return &pb.Plan{OpType: &pb.Plan_Root{Root: root}} }
 
 func sqlRelation(text string) *pb.Relation {
@@ -61,13 +69,15 @@ func sqlRelation(text string) *pb.Relation {
 
 // generator holds the state of one lowering. Its methods raise diagnostics by panicking.
 type generator struct {
-	query     *Query
-	plan      *plan.Plan
-	names     int
-	with      []string
-	shared    map[plan.DefinitionID]string
-	variables map[plan.ColumnID]string
-	enclosed  int // how many subqueries, lateral joins and recursions lie around the relation in hand
+	query         *Query
+	plan          *plan.Plan
+	names         int
+	with          []string
+	shared        map[plan.DefinitionID]string
+	variables     map[plan.ColumnID]string
+	recursionRows string
+	unbounded     map[*plan.Recursion]bool
+	enclosed      int // how many subqueries, lateral joins and recursions lie around the relation in hand
 }
 
 // Lower lowers an authored plan to Spark SQL. It needs no cluster.
@@ -78,19 +88,39 @@ func Lower(authored *plan.Plan) (_ *Query, err error) {
 
 // lowerAs gives the result's columns those names, if any.
 func lowerAs(authored *plan.Plan, names []string) *Query {
-	g := &generator{
-		query: &Query{schema: authored.Schema(), settings: outermostSettings(authored)}, plan: authored,
-		shared: map[plan.DefinitionID]string{}, variables: map[plan.ColumnID]string{},
-	}
+	return lowerUnder(authored, names, outermostSettings(authored))
+}
+
+func lowerUnder(authored *plan.Plan, names []string, with settings) *Query {
+	g := newGenerator(authored, with)
 	outputs := xslices.Map(authored.Root.Output(), func(c *plan.Column) string { return typed(name(c), c.Type) })
 	for i := range names {
 		outputs[i] += " AS " + identifier(names[i])
 	}
-	g.query.text = g.project(g.relation(authored.Root), outputs).sql()
-	if len(g.with) > 0 {
-		g.query.text = "WITH " + strings.Join(g.with, ",\n") + "\n" + g.query.text
+	return g.finish(g.project(g.relation(authored.Root), outputs).sql())
+}
+
+func newGenerator(authored *plan.Plan, with settings) *generator {
+	with.recursionRows = "" // the plan's own recursions tell
+	return &generator{
+		query: &Query{schema: authored.Schema(), settings: with}, plan: authored,
+		shared: map[plan.DefinitionID]string{}, variables: map[plan.ColumnID]string{},
+		unbounded: map[*plan.Recursion]bool{},
 	}
+}
+
+func (g *generator) finish(sql string) *Query {
+	g.query.text, g.query.settings.recursionRows = g.withShared(sql), g.recursionRows
+	g.query.needs = needsOf(g.plan, g.query.String())
 	return g.query
+}
+
+// withShared puts the common table expressions in front of a query.
+func (g *generator) withShared(sql string) string {
+	if len(g.with) == 0 {
+		return sql
+	}
+	return "WITH " + strings.Join(g.with, ",\n") + "\n" + sql
 }
 
 func (g *generator) fresh(prefix string) string {

@@ -13,6 +13,14 @@ import (
 )
 
 func (g *generator) relation(rel plan.Relation) *block {
+	b := g.operator(rel)
+	if outline := g.plan.Outline; outline != nil && outline.JoinHints[rel.Info().ID] != "" && g.enclosed == 0 {
+		return g.hinted(b, strings.ToUpper(outline.JoinHints[rel.Info().ID]))
+	}
+	return b
+}
+
+func (g *generator) operator(rel plan.Relation) *block {
 	switch n := rel.(type) {
 	case *plan.Read:
 		return g.read(n)
@@ -46,9 +54,12 @@ func (g *generator) relation(rel plan.Relation) *block {
 	case *plan.Distinct:
 		return g.distinct(n)
 	case *plan.Sort:
+		if n.Partial {
+			return g.add(g.relation(n.Input), orderBy, "SORT BY", g.sortKeys(n.Keys))
+		}
 		return g.add(g.relation(n.Input), orderBy, "ORDER BY", g.sortKeys(n.Keys))
 	case *plan.Repartition:
-		return g.relation(n.Input)
+		return g.repartition(n)
 	case *plan.Limit:
 		return g.limit(n)
 	case *plan.Sample:
@@ -187,15 +198,6 @@ func (g *generator) setOperation(n *plan.SetOperation) *block {
 	return g.nested(strings.Join(branches, operator+"\n"), depth, xslices.Map(n.Columns, name)...)
 }
 
-func (g *generator) recursion(n *plan.Recursion) *block {
-	return within(g, func() *block {
-		return g.nested(fmt.Sprintf(
-			"WITH RECURSIVE recursion%[1]d(%s) MAX RECURSION LEVEL %d AS (\n(%s)\nUNION ALL\n(%s))\nSELECT * FROM recursion%[1]d",
-			n.Name, commas(xslices.Map(n.Columns, name)), min(uint64(n.MaxRounds), math.MaxInt32), g.exactly(n.Anchor).
-				sql(), g.exactly(n.Step).sql()), 0)
-	})
-}
-
 func (g *generator) distinct(n *plan.Distinct) *block {
 	if len(n.On) == 0 {
 		b := g.project(g.relation(n.Input), xslices.Map(n.Output(), name))
@@ -214,6 +216,9 @@ func (g *generator) distinct(n *plan.Distinct) *block {
 }
 
 func (g *generator) limit(n *plan.Limit) *block {
+	if n.Count < 0 && n.Offset == 0 {
+		g.liftRowLimits(n.Input)
+	}
 	b, count := g.relation(n.Input), "ALL"
 	if max(n.Count, 0)+n.Offset > math.MaxInt32 {
 		panic(uncovered(n, "a limit past %d rows", math.MaxInt32))

@@ -1,6 +1,7 @@
 package spark
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -15,7 +16,8 @@ import (
 type settings struct {
 	legacy, precisionLoss, lastKeyWins, caseSensitive bool
 	legacyTime                                        bool
-	dynamicOverwrite                                  bool // of a write
+	dynamicOverwrite                                  bool   // of a write
+	recursionRows                                     string // the row limit, if the query is recursive
 	timeZone, binaryStyle                             string
 }
 
@@ -36,7 +38,7 @@ func (s settings) config() [][2]string {
 	}
 	config := [][2]string{
 		{"spark.sql.ansi.enabled", strconv.FormatBool(!s.legacy)},
-		{"spark.sql.session.timeZone", s.timeZone},
+		{keyTimeZone, s.timeZone},
 		{"spark.sql.decimalOperations.allowPrecisionLoss", strconv.FormatBool(s.precisionLoss)},
 		{"spark.sql.mapKeyDedupPolicy", duplicates},
 		{"spark.sql.caseSensitive", strconv.FormatBool(s.caseSensitive)},
@@ -46,6 +48,9 @@ func (s settings) config() [][2]string {
 	}
 	if s.binaryStyle != "" {
 		config = append(config, [2]string{profile.KeyBinaryStyle, s.binaryStyle})
+	}
+	if s.recursionRows != "" {
+		config = append(config, [2]string{"spark.sql.cteRecursionRowLimit", s.recursionRows})
 	}
 	return config
 }
@@ -64,14 +69,18 @@ func (a *Adapter) observed(with settings) (version string, rules []evidence.Obse
 // outermostSettings returns the settings of the query itself. A view in it may have been written under others.
 func outermostSettings(p *plan.Plan) settings {
 	var found *plan.Mode
+	var cached *settings
 	for _, tree := range slices.Backward(p.Trees()) {
 		for queue := []plan.Node{tree}; len(queue) > 0 && found == nil; queue = queue[1:] {
 			found = backends.ModeOf(queue[0])
+			if rows := keptOf(queue[0]); rows != nil && cached == nil {
+				cached = &rows.own
+			}
 			queue[0].EachChild(func(child plan.Node) { queue = append(queue, child) })
 		}
 	}
 	if found == nil {
-		return defaultSettings
+		return *cmp.Or(cached, &defaultSettings)
 	}
 	return settingsOf(found)
 }

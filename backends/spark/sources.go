@@ -11,6 +11,7 @@ import (
 	"github.com/incql/incql/ir/arrowtypes"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/plan"
+	"github.com/incql/incql/ir/profile"
 	pb "github.com/incql/incql/ir/sparkpb"
 	"github.com/incql/incql/ir/types"
 	"github.com/incql/incql/passes/fold"
@@ -19,9 +20,16 @@ import (
 // read takes a table that was declared without data for the cluster's table of that name.
 func (g *generator) read(n *plan.Read) *block {
 	source := n.Source
+	if rows := keptOf(n); rows != nil {
+		return g.cached(n, rows)
+	}
 	table := qualified(source.Name)
 	if len(source.Paths) > 0 || len(source.Name) == 0 {
-		table = g.input(source.String(), filesRelation(source))
+		files := filesRelation(source)
+		table = g.input(source.String(), files)
+		if source.Files != nil {
+			g.query.listed = append(g.query.listed, listedRead{source, files.GetRead().GetDataSource()})
+		}
 	}
 	if source.IsDescribed() && source.Format != "parquet" && source.Mode.TimeZone != g.query.settings.timeZone {
 		panic(uncovered(n, "a read of %s in another time zone than that of its query", source))
@@ -37,9 +45,35 @@ func (g *generator) read(n *plan.Read) *block {
 	return g.project(&block{rest: table}, items)
 }
 
+func (g *generator) cached(n *plan.Read, rows *kept) *block {
+	read := rows.under(g.query.settings)
+	g.query.kept = append(g.query.kept, read)
+	g.limitRecursion(n, read.query.settings.recursionRows)
+	items := make([]string, len(n.Columns))
+	for i, c := range n.Columns {
+		items[i] = keptField(n.Fields[i]) + " AS " + name(c)
+	}
+	return g.project(&block{rest: rows.view}, items)
+}
+
 func qualified(path []string) string { return strings.Join(xslices.Map(path, identifier), ".") }
 
+// checkOptions refuses the options that stand for a config key, and that Spark's readers take only from the key.
+func checkOptions(source *plan.Source) {
+	for option, setting := range source.Options {
+		key := option
+		if strings.EqualFold(option, "inferPartitionTypes") {
+			key = keyPartitionTypes
+		}
+		if strings.HasPrefix(key, "spark.sql.") && !strings.EqualFold(setting, profile.Lookup(key).Default) {
+			panic(diag.New(diag.IncqlUncovered, "the Spark adapter cannot read %s under %s = %s", source, key,
+				profile.Redact(key, setting)))
+		}
+	}
+}
+
 func filesRelation(source *plan.Source) *pb.Relation {
+	checkOptions(source)
 	files := &pb.Read_DataSource{Format: &source.Format, Options: source.Options, Paths: source.Paths}
 	if source.Schema != nil {
 		files.Schema = new(source.Schema.JSON())

@@ -2,6 +2,7 @@ package spark
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/incql/incql/ir/catalog"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/evidence"
+	"github.com/incql/incql/ir/formats"
 	"github.com/incql/incql/ir/plan"
 	pb "github.com/incql/incql/ir/sparkpb"
 	"github.com/incql/incql/ir/types"
@@ -22,10 +24,11 @@ const overwriteModeOption = "partitionOverwriteMode"
 
 // remoteWrite has the cluster run the query and write its rows, none of which come here.
 type remoteWrite struct {
-	adapter  *Adapter
-	text     string
-	settings settings
-	request  *pb.Plan
+	job
+	adapter *Adapter
+	text    string
+	// answer is the schema of the rows that the statement gives, if any.
+	answer *types.Type
 	// after are the statements that complete a new table.
 	after []string
 }
@@ -37,10 +40,28 @@ func (w *remoteWrite) Observed() (string, []evidence.ObservedRule) {
 }
 
 func (w *remoteWrite) Run(ctx context.Context, _ catalog.Provider) (array.RecordReader, error) {
-	if err := w.adapter.complete(ctx, w.settings, w.request); err != nil {
+	if w.answer != nil {
+		return w.answered(ctx)
+	}
+	if err := w.adapter.complete(ctx, w.job); err != nil {
 		return nil, err
 	}
-	return backends.Written(-1), w.adapter.commands(ctx, w.after...)
+	for _, sql := range w.after {
+		if err := w.adapter.complete(ctx, statement(sql)); err != nil {
+			return nil, err
+		}
+	}
+	return backends.Written(-1), nil
+}
+
+func (w *remoteWrite) answered(ctx context.Context) (array.RecordReader, error) {
+	change := w.job
+	change.changes = true
+	result, err := w.adapter.execute(ctx, change)
+	if err != nil {
+		return nil, err
+	}
+	return backends.Answered(result.reader(w.answer)), nil
 }
 
 // Write implements catalog.Provider.
@@ -51,11 +72,11 @@ func (*Adapter) Write(context.Context, *plan.Write, catalog.Run) error {
 func (a *Adapter) lowerWrite(authored *plan.Plan) (_ backends.Program, err error) {
 	defer diag.Catch(&err)
 	write, query := authored.Write(), authored.Query()
-	if err := catalog.CheckWrite(write); err != nil {
+	if err := checkWrite(write); err != nil {
 		return nil, err
 	}
 	checkAvroCalendar(write)
-	lowered := &remoteWrite{adapter: a, settings: defaultSettings}
+	lowered := &remoteWrite{adapter: a, job: job{settings: defaultSettings}}
 	switch target := write.Target; {
 	case write.Table != nil && !write.Declares && target.Provider != plan.Cluster:
 		return nil, diag.New(diag.IncqlUncovered, "the table %s is not the cluster's", target).WithHint("write to its path")
@@ -63,9 +84,11 @@ func (a *Adapter) lowerWrite(authored *plan.Plan) (_ backends.Program, err error
 		return nil, diag.New(diag.IncqlUncovered, "%s does not run on a cluster", write.Verb)
 	case write.Verb == plan.VerbDropPartition:
 		return nil, errPartitions
+	case write.Clauses != nil:
+		lowered.changeRows(write, authored.WithEffect().Query())
 	case query == nil:
 		lowered.text = "TRUNCATE TABLE " + qualified(target.Name) + partitionClause(write, false)
-		lowered.request = rootPlan(sqlRelation(lowered.text))
+		lowered.plan = rootPlan(sqlRelation(lowered.text))
 	case len(target.Schema.Fields) == 0:
 		return nil, diag.New(diag.EmptySchemaNotSupportedForDatasource, "rows without columns cannot be written")
 	case target.Provider == plan.Cluster:
@@ -73,9 +96,23 @@ func (a *Adapter) lowerWrite(authored *plan.Plan) (_ backends.Program, err error
 	default:
 		lowered.save(write, query)
 	}
+	lowered.needs.variables = textNeeds(lowered.text).variables
+	lowered.needs.writes = []string{write.Target.Format}
+	lowered.needs.timeType = lowered.needs.timeType || hasTime(write.Target.Schema)
+	lowered.needs.overwrites = write.Mode == plan.WriteOverwrite || write.Mode == plan.WriteOverwritePartitions
 	lowered.settings.binaryStyle = string(write.Settings.BinaryStyle)
 	lowered.settings.dynamicOverwrite = write.Mode == plan.WriteOverwritePartitions
 	return lowered, nil
+}
+
+// checkWrite lets a cluster's logged table do what plain files cannot: change rows, and be overwritten by its own.
+func checkWrite(write *plan.Write) error {
+	isLogged := write.Target.Provider == plan.Cluster && formats.Named(write.Target.Format).Logged
+	err := catalog.CheckWrite(write)
+	if write.Clauses != nil || isLogged && err != nil && diag.From(err).Code == diag.UnsupportedOverwriteTable {
+		return nil
+	}
+	return err
 }
 
 // save writes to a path, or makes a table.
@@ -92,8 +129,7 @@ func (w *remoteWrite) save(write *plan.Write, authored *plan.Plan) {
 		operation.SortColumnNames = buckets.SortedBy
 	}
 	command := &pb.Command{CommandType: &pb.Command_WriteOperation{WriteOperation: operation}}
-	w.text, w.settings = plan.Line(write)+"\n"+query.String(), query.settings
-	w.request = &pb.Plan{OpType: &pb.Plan_Command{Command: command}}
+	w.text, w.job = plan.Line(write)+"\n"+query.String(), query.job(&pb.Plan{OpType: &pb.Plan_Command{Command: command}})
 	if write.Table == nil {
 		operation.SaveType = &pb.WriteOperation_Path{Path: target.Paths[0]}
 		return
@@ -101,12 +137,30 @@ func (w *remoteWrite) save(write *plan.Write, authored *plan.Plan) {
 	operation.SaveType = &pb.WriteOperation_Table{Table: &pb.WriteOperation_SaveTable{
 		TableName: qualified(target.Name), SaveMethod: pb.WriteOperation_SaveTable_TABLE_SAVE_METHOD_SAVE_AS_TABLE,
 	}}
+	operation.Input = withLengths(operation.Input, write.Table.Schema())
 	if len(target.Paths) > 0 {
 		operation.Options["path"] = target.Paths[0]
 	}
 	if properties := tableProperties(write.Table); properties != "" {
 		w.after = append(w.after, "ALTER TABLE "+qualified(target.Name)+" SET TBLPROPERTIES "+properties)
 	}
+}
+
+// withLengths notes the CHAR and VARCHAR columns as Spark does, so that a table made of the rows has those types.
+func withLengths(rows *pb.Relation, schema *types.Type) *pb.Relation {
+	noted := &pb.WithColumns{Input: rows}
+	for _, f := range schema.Fields {
+		if f.Type.HasLengths() {
+			note, _ := json.Marshal(map[string]string{types.LengthsKey: f.Type.SQL()})
+			noted.Aliases = append(noted.Aliases, &pb.Expression_Alias{
+				Expr: columnExpression(identifier(f.Name)), Name: []string{f.Name}, Metadata: new(string(note)),
+			})
+		}
+	}
+	if noted.Aliases == nil {
+		return rows
+	}
+	return &pb.Relation{RelType: &pb.Relation_WithColumns{WithColumns: noted}}
 }
 
 var saveModes = map[plan.WriteKind]pb.WriteOperation_SaveMode{
@@ -118,12 +172,7 @@ var saveModes = map[plan.WriteKind]pb.WriteOperation_SaveMode{
 // insert writes to a table that exists. The query has all the table's columns, also those that PARTITION fixes.
 func (w *remoteWrite) insert(write *plan.Write, authored *plan.Plan) {
 	target := write.Target
-	for option := range target.Options {
-		if !strings.EqualFold(option, overwriteModeOption) {
-			panic(diag.New(diag.IncqlUncovered,
-				"the Spark adapter cannot send the option %s with a write to a table that exists", option))
-		}
-	}
+	refuseOptions(target)
 	free := &plan.Project{Input: authored.Root}
 	for i, column := range authored.Root.Output() {
 		if _, fixed := write.Partition[target.Schema.Fields[i].Name]; !fixed {
@@ -136,7 +185,16 @@ func (w *remoteWrite) insert(write *plan.Write, authored *plan.Plan) {
 		verb = "INTO"
 	}
 	query.text = fmt.Sprintf("INSERT %s %s%s\n%s", verb, qualified(target.Name), partitionClause(write, true), query.text)
-	w.text, w.settings, w.request = query.String(), query.settings, rootPlan(query.relation())
+	w.text, w.job = query.String(), query.job(rootPlan(query.relation()))
+}
+
+func refuseOptions(target *plan.Source) {
+	for option := range target.Options {
+		if !strings.EqualFold(option, overwriteModeOption) {
+			panic(diag.New(diag.IncqlUncovered,
+				"the Spark adapter cannot send the option %s with a write to a table that exists", option))
+		}
+	}
 }
 
 // partitionClause gives the fixed values. An insert must name the other partition columns too.

@@ -39,6 +39,7 @@ func newRoot() *cobra.Command {
 		newServe(),
 		newSubmit(),
 		newDiff(),
+		newCatalog(),
 		newCoverage(),
 		newVersion(),
 	)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 
+	"github.com/incql/incql/backends"
 	"github.com/incql/incql/backends/storage"
 	"github.com/incql/incql/ir/arrowtypes"
 	"github.com/incql/incql/ir/budget"
@@ -89,7 +90,7 @@ func (u *reuse) rowsOf(rel plan.Relation, i int, subplan plan.Subplan) func() ca
 	}
 	key := u.keys[rel][i]
 	entry := u.request.cached[key]
-	if entry == nil || u.computing[key] || u.backend.IsRemote() && u.mayRecompute(entry) {
+	if entry == nil || u.computing[key] {
 		return nil
 	}
 	return func() catalog.Kept {
@@ -97,19 +98,22 @@ func (u *reuse) rowsOf(rel plan.Relation, i int, subplan plan.Subplan) func() ca
 		if r.held[key] == nil {
 			r.hold(key, u.cachedRows(key, entry, rel, subplan.Columns))
 		}
+		if u.backend.IsRemote() && entry.isRepeatable && !u.overwritesFilesOf(entry) {
+			return onCluster{r.held[key]}
+		}
 		return r.held[key]
 	}
 }
 
-// mayRecompute reports whether a cluster can compute a cached query anew, which spares sending it the rows.
-// It cannot while it overwrites the query's files, which it deletes first.
-func (u *reuse) mayRecompute(entry *cached) bool {
+// overwritesFilesOf reports whether the request deletes files that a cached query reads. A cluster that loses some of
+// the rows meanwhile could not compute them anew, so it is sent them.
+func (u *reuse) overwritesFilesOf(entry *cached) bool {
 	write := u.unit.Authored.Write()
-	if write == nil || write.Mode != plan.WriteOverwrite {
-		return entry.isRepeatable
-	}
-	return entry.isRepeatable && !slices.ContainsFunc(write.Target.Paths, entry.readsBelow)
+	return write != nil && write.Mode == plan.WriteOverwrite && slices.ContainsFunc(write.Target.Paths, entry.readsBelow)
 }
+
+// onCluster is rows that a query is to read where the cluster keeps them.
+type onCluster struct{ catalog.Kept }
 
 // cachedRows returns the rows of a cached query, which is some columns of a relation. The caller releases them.
 func (u *reuse) cachedRows(key fingerprint.Key, entry *cached, rel plan.Relation, columns []*plan.Column) catalog.Kept {
@@ -131,14 +135,33 @@ func (u *reuse) cachedRows(key fingerprint.Key, entry *cached, rel plan.Relation
 	if rows != nil {
 		return rows
 	}
-	unit.Plan = u.withFiles(unit.Plan, entry.sources, wasOutdated)
+	if u.backend.IsRemote() { // a cluster is sent the authored plan
+		unit.Authored = u.withFiles(unit.Authored, entry.sources, wasOutdated)
+	} else {
+		unit.Plan = u.withFiles(unit.Plan, entry.sources, wasOutdated)
+	}
 	runQuietly(unit, u.backend.Lowering()...)
-	rows = diag.Must(storage.Keep(func(receive func(arrow.RecordBatch) error) error {
-		_, err := u.query(r, unit, receive)
-		return err
-	}))
-	rows = inPartitions(rows, unit)
+	rows = u.compute(unit, entry)
 	r.caches().keep(r.session, key, entry, rows, r.began)
+	return rows
+}
+
+// compute runs a lowered cached query. A cluster keeps the rows itself if it could compute lost ones anew.
+func (u *reuse) compute(unit *passes.Unit, entry *cached) catalog.Kept {
+	run := func(receive func(arrow.RecordBatch) error) error {
+		_, err := u.query(u.request, unit, receive)
+		return err
+	}
+	keeper, keeps := unit.Lowered.(backends.Keeper)
+	if !keeps || !entry.isRepeatable {
+		return inPartitions(diag.Must(storage.Keep(run)), unit)
+	}
+	program, rows := keeper.Keeping()
+	unit.Lowered = program
+	if err := run(func(arrow.RecordBatch) error { return nil }); err != nil {
+		rows.Release()
+		panic(diag.From(err))
+	}
 	return rows
 }
 
@@ -205,6 +228,10 @@ func (u *reuse) read(
 		return read
 	}
 	rows := get()
+	if remote, ok := rows.(onCluster); ok {
+		source.Version, source.Pinned = remote.ID(), remote.Kept
+		return read
+	}
 	if u.backend.IsRemote() {
 		return u.local(read, rows)
 	}

@@ -26,7 +26,7 @@ func (p *parser) selectQuery(input ingress.Relation) ingress.Relation {
 	case input == nil:
 		input = &ingress.OneRow{Meta: clause.Meta}
 	}
-	input = p.where(p.lateralViews(input))
+	input = p.where(p.lateralViews(p.withJoinHints(input, clause.hints)))
 	if start := p.at; p.Rules.HavingAsWhere && p.accept("HAVING") {
 		project, condition := &ingress.Project{Meta: clause.Meta, Input: input, Items: clause.items}, p.expr()
 		return p.finishSelect(clause, &ingress.Filter{Meta: p.meta(start), Input: project, Predicate: condition})
@@ -54,9 +54,38 @@ func (p *parser) finishSelect(clause selectList, selection ingress.Relation) ing
 		query = &ingress.Distinct{Meta: clause.Meta, Input: query}
 	}
 	for _, hint := range slices.Backward(clause.hints) { // the first has the last word
-		hint.Input, query = query, hint
+		if ingress.IsPartitioningHint(hint.Name) {
+			hint.Input, query = query, hint
+		}
 	}
 	return query
+}
+
+// withJoinHints puts each hint for a join around the table that it names, as in /*+ BROADCAST(t) */.
+func (p *parser) withJoinHints(from ingress.Relation, hints []*ingress.Hint) ingress.Relation {
+	var name ingress.Path
+	switch n := from.(type) {
+	case *ingress.Join:
+		if len(hints) > 0 && !n.Lateral {
+			n.Left, n.Right = p.withJoinHints(n.Left, hints), p.withJoinHints(n.Right, hints)
+		}
+		return from
+	case *ingress.Table:
+		name = n.Name
+	case *ingress.Named:
+		name = n.Name
+	}
+	isNamed := func(arg ingress.Expr) bool {
+		given, ok := arg.(*ingress.Name)
+		return ok && len(given.Parts) <= len(name) &&
+			slices.EqualFunc(given.Parts, name[len(name)-len(given.Parts):], p.Rules.SameName)
+	}
+	for _, hint := range hints {
+		if ingress.JoinStrategy(hint.Name) != "" && slices.ContainsFunc(hint.Keys, isNamed) {
+			return &ingress.Hint{Meta: hint.Meta, Input: from, Name: hint.Name}
+		}
+	}
+	return from
 }
 
 // qualify: QUALIFY expr. A condition with a window function of its own becomes one more of the selection's items.
@@ -109,7 +138,7 @@ func (p *parser) selectClause() (clause selectList) {
 }
 
 // hints: '/*+' (name ('(' postfix, ... ')')? ','?)+ '*/'.
-// It returns those that partition, whose arguments must be valid.
+// It returns those that partition, whose arguments must be valid, and those for joins.
 func (p *parser) hints() (hints []*ingress.Hint) {
 	p.use("hint", p.at)
 	for p.next(); !p.accept("*/"); p.accept(",") {
@@ -122,7 +151,7 @@ func (p *parser) hints() (hints []*ingress.Hint) {
 		if p.is("(") {
 			args = group(p, p.expr)
 		}
-		if ingress.IsPartitioningHint(name) {
+		if ingress.IsPartitioningHint(name) || ingress.JoinStrategy(name) != "" {
 			hints = append(hints, &ingress.Hint{Meta: p.meta(start), Name: name, Keys: args})
 		}
 	}

@@ -122,6 +122,19 @@ func IsPartitioningHint(name string) bool {
 	return name == "coalesce" || name == "repartition" || name == "repartition_by_range" || name == "rebalance"
 }
 
+// JoinStrategy returns the usual name of the way to join that a hint in lower case asks for, or "" for any other hint.
+func JoinStrategy(name string) string {
+	switch name {
+	case "broadcast", "broadcastjoin", "mapjoin":
+		return "broadcast"
+	case "merge", "shuffle_merge", "mergejoin":
+		return "merge"
+	case "shuffle_hash", "shuffle_replicate_nl":
+		return name
+	}
+	return ""
+}
+
 // Kept stands for rows that the server holds.
 type Kept interface {
 	// ID is unique in the process.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"github.com/incql/incql/ir/diag"
+	"github.com/incql/incql/ir/ingress"
 	"github.com/incql/incql/ir/types"
 )
 
@@ -76,6 +77,16 @@ type Rule struct {
 	Text string
 	// Columns are the places of those that the condition reads.
 	Columns []int
+}
+
+// Clause is a WHEN of a MERGE, or all of a DELETE or an UPDATE. It has a condition, and a value for each column.
+type Clause struct {
+	When ingress.MatchKind
+	// IsConditional is unset if the condition only stands in for a missing one.
+	IsConditional bool
+	Deletes       bool
+	// Columns are those that it assigns, or fields of them.
+	Columns []ingress.Path
 }
 
 // WithEffect puts a write's effect in the place of its input, which only tells what the table comes to hold.

@@ -82,6 +82,9 @@ type Write struct {
 	// The rewrite pass puts it in the place of the input, and sets by_row.
 	Effect Relation
 	ByRow  bool
+	// Clauses are set if a cluster changes the rows by itself. The effect then has the condition and the values of each,
+	// for the table's rows, or for their inner join with the source of a merge.
+	Clauses []*Clause
 	// Rules are what new rows must meet. The effect marks a row that does not.
 	Rules []*Rule
 	// Predicate is the condition of a change of rows. An overwrite that has one replaces only the rows that meet it.

@@ -2,7 +2,7 @@ package plan
 
 import "github.com/incql/incql/ir/ingress"
 
-// Outline is what the cache needs to know of a plan, and the nodes do not tell.
+// Outline is what the cache and a cluster need to know of a plan, and the nodes do not tell.
 type Outline struct {
 	// Names are the tables and views that the plan reads, also by way of other views.
 	Names map[TableName]bool
@@ -10,6 +10,8 @@ type Outline struct {
 	Subplans map[NodeID][]Subplan
 	// Authors has the innermost frame or view that each relation is part of.
 	Authors map[NodeID]*Author
+	// JoinHints has the strategy that a hint asks for, in a join of each relation. It changes no result.
+	JoinHints map[NodeID]string
 }
 
 // Subplan is a query within a plan, such as a frame or a view. Its relation may yield further columns.
@@ -21,3 +23,12 @@ type Subplan struct {
 
 // Author is one use of a frame or a view. Draws without a seed are the same only if their authors have one name.
 type Author struct{ Name string }
+
+// Adaptive marks a repartition whose count Spark chooses by the size of the data. The node has its choice for a small
+// table, which is all that one machine needs.
+type Adaptive struct {
+	// Rebalances lets it split large partitions too.
+	Rebalances bool
+	// Count is where it starts from, or 0 if the cluster decides that too.
+	Count int64
+}

@@ -749,10 +749,11 @@ const (
 // Repartition spreads the rows over count partitions. The rewrite pass turns it into a column where that is observed.
 type Repartition struct {
 	Meta
-	Input  Relation
-	Spread SpreadKind
-	Count  int64
-	Keys   []*SortKey
+	Input    Relation
+	Spread   SpreadKind
+	Count    int64
+	Keys     []*SortKey
+	Adaptive *Adaptive
 }
 
 // KindRepartition is the kind of Repartition.

@@ -239,6 +239,7 @@ func (h *hasher) fields(node plan.Node) digest {
 func (h *hasher) field(m message, owner plan.Node, v reflect.Value) {
 	switch kind, t := v.Kind(), v.Type(); {
 	case t == reflect.TypeFor[plan.Meta](), t == reflect.TypeFor[[]plan.Split]():
+	case t == reflect.TypeFor[*plan.Adaptive](), t == reflect.TypeFor[[]*plan.Clause](): // only a cluster is told these
 	case t == reflect.TypeFor[plan.DefinitionID]():
 		m.number(h.recursions[plan.DefinitionID(v.Int())])
 	case t == reflect.TypeFor[[]byte]():

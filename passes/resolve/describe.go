@@ -205,6 +205,9 @@ func (r *resolver) describeColumn(found *Object, c *ingress.Describe) *answer {
 	output := newInfoTable().with("col_name", f.Name).with("data_type", f.Type.String()).
 		with("comment", cmp.Or(columnComment(f), any("NULL")))
 	if c.Extended {
+		if found.Table != nil && found.Table.Source.Provider == plan.Cluster {
+			panic(diag.Unsupported("showing the statistics of a cluster's table"))
+		}
 		figures := cmp.Or(r.statisticsOf(found.Table), &plan.Statistics{}).Columns[f.Name]
 		for _, label := range columnFigures {
 			output.with(label, cmp.Or(figures[label], "NULL"))

@@ -7,9 +7,10 @@ import (
 
 func newOutline() *plan.Outline {
 	return &plan.Outline{
-		Names:    map[plan.TableName]bool{},
-		Subplans: map[plan.NodeID][]plan.Subplan{},
-		Authors:  map[plan.NodeID]*plan.Author{},
+		Names:     map[plan.TableName]bool{},
+		Subplans:  map[plan.NodeID][]plan.Subplan{},
+		JoinHints: map[plan.NodeID]string{},
+		Authors:   map[plan.NodeID]*plan.Author{},
 	}
 }
 

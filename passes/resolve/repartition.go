@@ -13,6 +13,8 @@ func (r *resolver) repartition(input *frame, n *ingress.Repartition, o outside) 
 	repartition := &plan.Repartition{Input: input.rel, Spread: plan.SpreadHash, Count: r.shufflePartitions()}
 	if n.Count != nil {
 		repartition.Count = partitionCount(*n.Count)
+	} else if r.mergesPartitions() {
+		repartition.Adaptive = &plan.Adaptive{}
 	}
 	s := reaching(input, o)
 	for _, node := range n.Keys {
@@ -45,10 +47,14 @@ func partitionCount(count int64) int64 {
 // shufflePartitions is the count of a repartition that names none. Adaptive execution merges Spark's by their size,
 // which leaves one of a small table.
 func (r *resolver) shufflePartitions() int64 {
-	if r.isOn("spark.sql.adaptive.enabled") && r.isOn("spark.sql.adaptive.coalescePartitions.enabled") {
+	if r.mergesPartitions() {
 		return 1
 	}
 	return r.session.Profile.Int("spark.sql.shuffle.partitions")
+}
+
+func (r *resolver) mergesPartitions() bool {
+	return r.isOn("spark.sql.adaptive.enabled") && r.isOn("spark.sql.adaptive.coalescePartitions.enabled")
 }
 
 func (r *resolver) isOn(key string) bool {
@@ -59,6 +65,9 @@ func (r *resolver) isOn(key string) bool {
 func (r *resolver) hint(input *frame, n *ingress.Hint, o outside) *frame {
 	if !ingress.IsPartitioningHint(n.Name) {
 		r.exprs(n.Keys, reaching(input, o))
+		if strategy := ingress.JoinStrategy(n.Name); strategy != "" {
+			r.outline.JoinHints[input.rel.Info().ID] = strategy
+		}
 		return input.through(input.rel)
 	}
 	repartition := hinted(n)
@@ -66,6 +75,7 @@ func (r *resolver) hint(input *frame, n *ingress.Hint, o outside) *frame {
 		return r.repartition(input, repartition, o)
 	}
 	// Spark leaves this hint to adaptive execution, which starts from its count and merges what is small.
+	asked := repartition.Count
 	if r.shufflePartitions() == 1 {
 		repartition.Count = nil
 	}
@@ -73,6 +83,11 @@ func (r *resolver) hint(input *frame, n *ingress.Hint, o outside) *frame {
 	if !r.isOn("spark.sql.adaptive.enabled") {
 		return input.through(input.rel)
 	}
+	adaptive := &plan.Adaptive{Rebalances: true}
+	if asked != nil {
+		adaptive.Count = *asked
+	}
+	rebalanced.rel.(*plan.Repartition).Adaptive = adaptive
 	return rebalanced
 }
 

@@ -73,7 +73,11 @@ func (c *rowChange) ofEachRow(mode plan.WriteKind, action *ingress.MergeAction) 
 	actions := []*ingress.MergeAction{action}
 	c.declare(c.assignedNames(actions, nil))
 	c.keep(c.act(c.rows, actions, true))
-	return c.newWrite(c.write(mode))
+	write := c.write(mode)
+	if c.isOnCluster() {
+		c.clausesOfEachRow(write, action)
+	}
+	return c.newWrite(write)
 }
 
 func (r *resolver) mergeRows(m *ingress.Merge) plan.Relation {
@@ -89,7 +93,11 @@ func (r *resolver) mergeRows(m *ingress.Merge) plan.Relation {
 		c.declare(c.assignedNames(m.Actions, source))
 	}
 	c.addMerged(m, source, qualifier)
-	write := c.newWrite(c.write(plan.WriteMerge))
+	write := c.write(plan.WriteMerge)
+	if c.isOnCluster() {
+		c.clausesOfMerge(write, m, source)
+	}
+	write = c.newWrite(write)
 	if hasEvolved {
 		return redeclaring(write)
 	}

@@ -179,12 +179,12 @@ func (r *resolver) insert(c *ingress.Insert) plan.Relation {
 	return r.insertInto(table, c)
 }
 
-// refuseUnsentKeys is for an insert into a cluster's table, which takes no options.
+// refuseUnsentKeys is for a write to a cluster's table, which takes no options.
 func (r *resolver) refuseUnsentKeys() {
 	for _, key := range []string{"write.txnAppId", "schema.autoMerge.enabled"} {
 		key = "spark.databricks.delta." + key
 		if setting, _ := r.session.Profile.Get(key); setting != "" && !strings.EqualFold(setting, "false") {
-			panic(diag.Unsupported("an insert into a cluster's table under %s", key).WithHint("write to the table's path"))
+			panic(diag.Unsupported("a write to a cluster's table under %s", key).WithHint("write to the table's path"))
 		}
 	}
 }

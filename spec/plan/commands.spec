@@ -48,6 +48,9 @@ node Write : Relation {
     // Effect has a row for each that the write adds, changes or removes: its new values, and then the RowFields.
     // The rewrite pass puts it in the place of the input, and sets by_row.
     effect Relation; by_row bool
+    // Clauses are set if a cluster changes the rows by itself. The effect then has the condition and the values of each,
+    // for the table's rows, or for their inner join with the source of a merge.
+    clauses []*Clause
     // Rules are what new rows must meet. The effect marks a row that does not.
     rules []*Rule
     // Predicate is the condition of a change of rows. An overwrite that has one replaces only the rows that meet it.

@@ -83,7 +83,7 @@ enum SpreadKind {
 }
 
 // Repartition spreads the rows over count partitions. The rewrite pass turns it into a column where that is observed.
-node Repartition : Relation { input Relation; spread SpreadKind; count int64; keys []SortKey }
+node Repartition : Relation { input Relation; spread SpreadKind; count int64; keys []SortKey; adaptive *Adaptive }
     print "repartition {spread} {count}[ by {keys}]"
 
 // Limit skips offset rows and keeps count rows, all if count is -1. With tail it keeps the last count rows.
