@@ -166,7 +166,10 @@ func (k *kept) drop() {
 	defer k.mu.Unlock()
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	for with := range k.sessions {
+	for with, s := range k.sessions {
+		if !k.adapter.has(with, s) { // the view has gone with it
+			continue
+		}
 		dropping := statement("DROP VIEW IF EXISTS " + k.view)
 		dropping.settings = with
 		_ = k.adapter.drain(ctx, dropping)

@@ -23,20 +23,21 @@ func (w *remoteWrite) changeRows(write *plan.Write, values *plan.Plan) {
 	if !ok {
 		panic(uncovered(write, "this %s", strings.ToUpper(string(write.Mode))))
 	}
-	rows, table := project.Input, qualified(write.Target.Name)+" AS "+targetAlias
+	rows, table := project.Input, qualified(write.Target.Name)
 	var sql string
 	switch join, isJoin := rows.(*plan.Join); {
 	case write.Mode == plan.WriteMerge && isJoin:
-		sql = "MERGE INTO " + table + "\nUSING (" + g.exactly(join.Right).sql() + ") AS " + sourceAlias
+		sql = "MERGE INTO " + table + " AS " + targetAlias +
+			"\nUSING (" + g.exactly(join.Right).sql() + ") AS " + sourceAlias
 		for _, c := range join.Right.Output() {
 			g.variables[c.ID] = sourceAlias + "." + name(c)
 		}
-		g.nameTarget(write, join.Left)
+		g.nameTarget(write, join.Left, targetAlias)
 		sql += "\nON " + g.expr(join.Condition) + g.mergeClauses(write.Clauses, project.Items)
 	case write.Mode == plan.WriteMerge:
 		panic(uncovered(write, "this MERGE"))
 	default:
-		g.nameTarget(write, rows)
+		g.nameTarget(write, rows, table)
 		sql = "DELETE FROM " + table
 		if clause := write.Clauses[0]; !clause.Deletes {
 			sql = "UPDATE " + table + " SET " + g.settingOf(clause, project.Items[1:])
@@ -50,12 +51,12 @@ func (w *remoteWrite) changeRows(write *plan.Write, values *plan.Plan) {
 }
 
 // nameTarget makes the columns of the table's rows stand for the table's own.
-func (g *generator) nameTarget(write *plan.Write, rows plan.Relation) {
+func (g *generator) nameTarget(write *plan.Write, rows plan.Relation, qualifier string) {
 	if len(rows.Output()) != len(write.Target.Schema.Fields) {
 		panic(uncovered(write, "a change of rows with a window function or a column of metadata"))
 	}
 	for _, c := range rows.Output() {
-		g.variables[c.ID] = targetAlias + "." + identifier(c.Name)
+		g.variables[c.ID] = qualifier + "." + identifier(c.Name)
 	}
 }
 

@@ -60,6 +60,12 @@ func isSessionLost(err error) bool {
 	return strings.HasPrefix(conditionOf(err), "INVALID_HANDLE.SESSION_")
 }
 
+func (a *Adapter) has(with settings, s *session) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.sessions[with] == s
+}
+
 func (a *Adapter) forget(with settings, lost *session) {
 	a.mu.Lock()
 	defer a.mu.Unlock()

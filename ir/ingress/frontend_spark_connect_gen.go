@@ -79,7 +79,7 @@ var SparkConnectFrontend = &Frontend{Name: "spark_connect", Protocol: "Spark Con
 	{Name: "Relation.freq_items", State: evidence.SupportPartiallySupported, Restrictions: []string{"if there are more values than 1 / support, the rare ones that it lists are Spark's only if the partitions and their order are"}},
 	{Name: "Relation.sample", State: evidence.SupportPartiallySupported, Restrictions: []string{"a seed gives Spark's rows if the partitions and their order are Spark's, and never with replacement"}},
 	{Name: "Relation.sample_by", State: evidence.SupportPartiallySupported, Restrictions: []string{"a seed gives Spark's rows if the partitions and their order are Spark's, and never with replacement"}},
-	{Name: "Relation.hint", State: evidence.SupportPartiallySupported, Restrictions: []string{"a hint that does not partition is checked, and has no effect"}},
+	{Name: "Relation.hint", State: evidence.SupportPartiallySupported, Restrictions: []string{"a hint that does not partition is checked; one for joins reaches a Spark cluster, and the others have no effect"}},
 	{Name: "Relation.repartition", State: evidence.SupportPartiallySupported, Restrictions: []string{"a row's partition is Spark's if a hash picks it, and may otherwise be another"}},
 	{Name: "Relation.repartition_by_expression", State: evidence.SupportPartiallySupported, Restrictions: []string{"a row's partition is Spark's if a hash picks it, and may otherwise be another"}},
 	{Name: "Relation.collect_metrics", State: evidence.SupportPartiallySupported, Restrictions: []string{"a query of its own computes the metrics over all rows of the observed frame"}},

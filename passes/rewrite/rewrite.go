@@ -16,6 +16,9 @@ import (
 
 // Run replaces the unit's plan.
 func Run(unit *passes.Unit) error {
+	if write := unit.Plan.Write(); write != nil && write.Clauses != nil { // a cluster takes these as they are
+		return nil
+	}
 	unit.Plan = unit.Plan.WithEffect()
 	query := unit.Plan.Query()
 	if query == nil || unit.IsOpen() {

@@ -27,7 +27,7 @@ frontend spark_connect {
     partially_supported Relation.summary, Relation.approx_quantile "of many rows, the quantiles are within the same error as Spark's, and may be other values"
     partially_supported Relation.freq_items "if there are more values than 1 / support, the rare ones that it lists are Spark's only if the partitions and their order are"
     partially_supported Relation.sample, Relation.sample_by "a seed gives Spark's rows if the partitions and their order are Spark's, and never with replacement"
-    partially_supported Relation.hint "a hint that does not partition is checked, and has no effect"
+    partially_supported Relation.hint "a hint that does not partition is checked; one for joins reaches a Spark cluster, and the others have no effect"
     partially_supported Relation.repartition, Relation.repartition_by_expression "a row's partition is Spark's if a hash picks it, and may otherwise be another"
     partially_supported Relation.collect_metrics "a query of its own computes the metrics over all rows of the observed frame"
     unsupported Relation.cached_local_relation "upgrade the client, or raise spark.sql.session.localRelationCacheThreshold"

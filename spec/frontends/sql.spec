@@ -5,7 +5,7 @@ frontend sql {
 
     supported select, values, join, lateral_join, lateral_view, set_operation, common_table_expression, recursive_cte
     supported subquery, grouping_sets, window, pivot, unpivot, table_function, pipe_syntax, parameter, identifier_clause
-    partially_supported hint "hints, DISTRIBUTE BY and CLUSTER BY do not change how a query runs"
+    partially_supported hint "hints, DISTRIBUTE BY and CLUSTER BY change how a query runs only on a Spark cluster"
     partially_supported tablesample "the rows drawn differ from Spark's"
 
     supported set_config, use, variable, execute_immediate, create_view, create_table, create_database, create_function

@@ -65,14 +65,18 @@ class Cluster:
         self.processes.append(process)
         return process
 
+    def start_worker(self, cores):
+        worker = ("org.apache.spark.deploy.worker.Worker", "--host", "127.0.0.1", "--webui-port", 0, "--cores", cores, "--memory", "1g")
+        folder = self.folder / f"worker{len(self.processes)}"
+        return self.start("spark-class", *worker, "--work-dir", folder, f"spark://127.0.0.1:{self.master_port}")
+
     def launch(self):
         master, daemons = f"spark://127.0.0.1:{self.master_port}", "org.apache.spark.deploy"
         self.start(
             "spark-class", f"{daemons}.master.Master", "--host", "127.0.0.1", "--port", self.master_port, "--webui-port", self.status_port
         )
         wait_until(lambda: self.status(self.status_port, "json/"))
-        worker = ("spark-class", f"{daemons}.worker.Worker", "--host", "127.0.0.1", "--webui-port", 0, "--cores", 1, "--memory", "1g")
-        self.workers = [self.start(*worker, "--work-dir", self.folder / f"worker{n}", master) for n in range(2)]
+        self.workers = [self.start_worker(cores=1) for _ in range(2)]
         settings = {
             "spark.connect.grpc.binding.address": "127.0.0.1", "spark.connect.grpc.binding.port": self.port,
             "spark.connect.authenticate.token": TOKEN,
@@ -266,7 +270,7 @@ def test_an_interrupt_stops_the_tasks(spark, cluster):
 
 
 def test_a_partitioned_write_outlives_a_worker(spark, cluster, evidence, tmp_path):
-    """This one leaves the cluster with one worker, so only tests that need no more come after it."""
+    """This one leaves the cluster with one worker, so it comes after all that need two."""
     rows, out = 4_000_000, tmp_path / "out"
     frame = spark.range(rows).select("id", (sf.col("id") % 3).alias("part"), sf.md5(sf.col("id").cast("string")).alias("digest"))
     with concurrent.futures.ThreadPoolExecutor() as pool:
@@ -284,9 +288,14 @@ def test_a_partitioned_write_outlives_a_worker(spark, cluster, evidence, tmp_pat
 
 @pytest.fixture(scope="module")
 def one_executor(cluster):
-    """The answers were recorded from one executor. With two, Spark's own order of rows changes from run to run."""
-    kill(cluster.workers[0])
-    wait_until(lambda: len(cluster.running_tasks()) == 1)
+    """The answers were recorded from one executor of two cores. With two executors, Spark's own order of rows changes from run to run."""
+    for worker in cluster.workers:
+        kill(worker)
+    cluster.start_worker(cores=2)
+    wait_until(lambda: [e["totalCores"] for e in cluster.application("executors") if e["id"] != "driver"] == [2])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(conform, "CASE_SECONDS", 300)  # Spark takes minutes for some large joins on a busy machine
+        yield
 
 
 @pytest.mark.usefixtures("one_executor")

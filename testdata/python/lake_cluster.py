@@ -7,9 +7,9 @@ import pytest
 from pyspark.errors import PySparkException
 
 SETUP = [
-    "CREATE OR REPLACE TABLE {t} (id INT, c1 STRING, s STRUCT<a: INT, `b c`: DATE>, n TINYINT, p INT) USING delta PARTITIONED BY (p)",
+    "CREATE OR REPLACE TABLE {t} (id INT, c1 STRING, s STRUCT<a: INT, `b-c`: DATE>, n TINYINT, p INT) USING delta PARTITIONED BY (p)",
     "INSERT INTO {t} SELECT id, concat('v', id), struct(id, DATE'2024-01-01'), id, id % 2 FROM range(6)",
-    "CREATE OR REPLACE TEMP VIEW news AS SELECT int(id) id, 'it\\'s' c1, named_struct('a', 9, 'b c', DATE'2025-01-01') s, 7Y n, 3 p"
+    "CREATE OR REPLACE TEMP VIEW news AS SELECT int(id) id, 'it\\'s' c1, named_struct('a', 9, 'b-c', DATE'2025-01-01') s, 7Y n, 3 p"
     " FROM range(4, 9)",
 ]
 MERGE = "MERGE INTO {t} t USING news s ON t.id = s.id "
