@@ -63,7 +63,8 @@ func requirementOf(d plan.Difference, requirements []plan.Requirement) int {
 	if i := slices.IndexFunc(requirements, func(r plan.Requirement) bool { return "`"+r.Detail+"`" == d.Subject }); i >= 0 {
 		return i
 	}
-	return max(0, slices.IndexFunc(requirements, func(r plan.Requirement) bool { return slices.Contains(r.Nodes, d.Within) }))
+	isOfOperator := func(r plan.Requirement) bool { return slices.Contains(r.Nodes, d.Within) }
+	return max(0, slices.IndexFunc(requirements, isOfOperator))
 }
 
 // survey returns how each function of a plan may differ from Spark's, and the nodes and functions at the place of a

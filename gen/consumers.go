@@ -5,8 +5,6 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 	"github.com/dave/jennifer/jen"
-
-	"github.com/incql/incql/internal/xslices"
 )
 
 // consumerDecl says what a program that reads Substrait accepts.
@@ -41,7 +39,9 @@ func (t *functionTable) emitConsumers(isFunction func(string) bool) {
 		var takes []string
 		ignores := jen.Dict{}
 		for _, part := range d.Consumer.Parts {
-			reads = append(reads, xslices.Map(part.Reads, func(form string) jen.Code { return jen.Id("Reads" + exported(form)) })...)
+			for _, form := range part.Reads {
+				reads = append(reads, jen.Id("Reads"+exported(form)))
+			}
 			if i := slices.IndexFunc(part.Takes, func(name string) bool { return !isFunction(name) }); i >= 0 {
 				t.reject(part.Pos, "unknown function %s: give its own name, not an alias", part.Takes[i])
 			}

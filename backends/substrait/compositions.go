@@ -83,7 +83,8 @@ func listed(test plan.Expr) (column *plan.Column, negates bool) {
 	plan.Walk(test, func(node plan.Node) bool {
 		switch n := node.(type) {
 		case *plan.Call:
-			isList = isList && (n.Function() == "in" || n.Function() == "not" || n.Signature.Is(function.Equality|function.Connective))
+			isList = isList &&
+				(n.Function() == "in" || n.Function() == "not" || n.Signature.Is(function.Equality|function.Connective))
 			negates = negates || n.Function() == "not"
 		case *plan.ColumnRef:
 			isList = isList && n.Nullable() && (column == nil || column.ID == n.Column.ID)
@@ -200,8 +201,8 @@ func everyDigit(c *site) *invocation {
 	if scale > types.MaxPrecision-leastWholeDigits {
 		return nil
 	}
-	exact := c.spelled("arithmetic_decimal."+operatorWords[c.Function()], types.Decimal(types.MaxPrecision, scale), c.Args...)
-	return c.is(as(exact, c.Result))
+	exact := types.Decimal(types.MaxPrecision, scale)
+	return c.is(as(c.spelled("arithmetic_decimal."+operatorWords[c.Function()], exact, c.Args...), c.Result))
 }
 
 const (

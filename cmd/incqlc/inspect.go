@@ -68,7 +68,8 @@ func newInspect() *cobra.Command {
   incqlc inspect --format json --backend duckdb -e 'SELECT id FROM range(3)'`,
 	})
 	f.backend.add(command, &f.session.limits)
-	addChoice(command, &f.target, "target", "show how far this consumer of Substrait covers the plan", substrait.Targets()...)
+	addChoice(command, &f.target, "target", "show how far this consumer of Substrait covers the plan",
+		substrait.Targets()...)
 	command.MarkFlagsMutuallyExclusive("backend", "target")
 	return command
 }

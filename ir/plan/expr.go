@@ -116,8 +116,8 @@ func ColumnsRead(node Node) (columns []*Column) {
 }
 
 // MayFail reports whether evaluating an expression may raise an error that depends on the row.
-// It leaves out subqueries, which are planned apart, and the overflow of decimals, which is rare and dear to guard
-// against.
+// It leaves out subqueries, which are planned apart, the casts of a write, which has its own errors, and the overflow
+// of decimals, which is rare and dear to guard against.
 func MayFail(node Node) (fails bool) {
 	Walk(node, func(n Node) bool {
 		switch n := n.(type) {
@@ -126,7 +126,7 @@ func MayFail(node Node) (fails bool) {
 		case *Cast:
 			from := n.Input.Type()
 			narrows := !n.Implicit && (from.IsNumeric() && !n.To.IsFloating() || from.IsNested()) ||
-				n.To.IsIntegral() && from.IsNumeric() && (!from.IsIntegral() || from.Kind > n.To.Kind)
+				!n.Mode.Storing && n.To.IsIntegral() && from.IsNumeric() && (!from.IsIntegral() || from.Kind > n.To.Kind)
 			parses := from.Kind == types.KindString || from.Kind == types.KindVariant
 			fails = fails || n.Mode.Errors == ANSI && n.To.Kind != types.KindString && (narrows || parses)
 		case Relation:

@@ -85,7 +85,8 @@ func needsTimeType(e plan.Expr) bool {
 		return isTime(n.To)
 	case *plan.Call:
 		takesTime := func(p function.Param) bool { return p.Type.Class == function.ClassTime }
-		return n.Signature.Result.Class == function.ClassTime ||
+		makesTimestamp := n.Result.IsDateTime() // which Spark does not count among them
+		return n.Signature.Result.Class == function.ClassTime || !makesTimestamp &&
 			slices.ContainsFunc(n.Signature.Params[:min(len(n.Args), len(n.Signature.Params))], takesTime)
 	}
 	return false

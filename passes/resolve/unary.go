@@ -144,7 +144,8 @@ func (r *resolver) checkAliases(input *frame, n *ingress.Named) {
 		ingress.KindTableFunction: diag.NumTableValueAliasesMismatch,
 		ingress.KindValues:        diag.InvalidInlineTableNumColumnsMismatch,
 	}
-	if len(n.Columns) > 0 && len(n.Columns) != len(input.fields) && code[n.Input.NodeKind()] != "" && !r.isOpen(input) {
+	isAlias := len(n.Name) > 0 && len(n.Columns) > 0 // toDF gives no name
+	if isAlias && len(n.Columns) != len(input.fields) && code[n.Input.NodeKind()] != "" && !r.isOpen(input) {
 		panic(diag.New(code[n.Input.NodeKind()], "%d names are given to %d columns", len(n.Columns), len(input.fields)))
 	}
 }

@@ -13,7 +13,7 @@ LEAST_MATCH = 93
 OPEN = {
     "describe:(29|31)": "the golden file masks the location and the owner",
     "to_from_avro:(7|8)": "the golden file is of a Spark without its Avro package",
-    "scripting/randomly_generated_scripts:(34|67|68|113)": "they loop over SELECT DISTINCT with a LIMIT and no order",
+    "scripting/randomly_generated_scripts:(34|67|68|98|113)": "they take a LIMIT of groups that are unsorted or tied",
 }
 
 

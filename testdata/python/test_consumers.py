@@ -117,8 +117,8 @@ def acero(plan, folder):
 @pytest.fixture(scope="module")
 def folders(tmp_path_factory):
     made = [tmp_path_factory.mktemp("rows") for _ in range(2)]
-    for folder, rows in zip(made, [ORDINARY, ORDINARY + EDGES]):
-        pq.write_table(pa.table(list(zip(*rows)), pa.schema(TYPES)), folder / "t.parquet")
+    for folder, rows in zip(made, [ORDINARY, ORDINARY + EDGES], strict=True):
+        pq.write_table(pa.table(list(zip(*rows, strict=True)), pa.schema(TYPES)), folder / "t.parquet")
     return made
 
 
@@ -130,13 +130,14 @@ def shown(table, query, digits):
     def cell(value):
         return f"{value:.{digits}g}" if isinstance(value, float) or isinstance(value, Decimal) and digits < 17 else repr(value)
 
-    rows = [[cell(value) for value in row] for row in zip(*(column.to_pylist() for column in table.columns))]
+    rows = [[cell(value) for value in row] for row in zip(*(column.to_pylist() for column in table.columns), strict=True)]
     kinds = [str(kind).replace("string_view", "string") for kind in table.schema.types]
     return [re.sub(r"_\d$", "", name) for name in table.column_names], kinds, rows if "ORDER BY" in query.split(")")[-1] else sorted(rows)
 
 
 @pytest.mark.parametrize(
-    ("consumer", "query"), [(datafusion, query) for query in EVERYWHERE + ON_DATAFUSION] + [(acero, query) for query in EVERYWHERE + ON_ACERO]
+    ("consumer", "query"),
+    [(datafusion, query) for query in EVERYWHERE + ON_DATAFUSION] + [(acero, query) for query in EVERYWHERE + ON_ACERO],
 )
 def test_a_plan_has_sparks_rows_and_at_the_edges_too_unless_it_says_otherwise(folders, consumer, query):
     query = f"SELECT {query}" if query.count("FROM") > query.count("(SELECT") or query[0] == "*" else f"SELECT {query} FROM t"
