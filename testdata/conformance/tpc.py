@@ -112,10 +112,24 @@ def check_result(query: Query, table: pa.Table) -> None:
             raise MismatchError(f"a row is {got}, not {want}")
 
 
+def repeat_keys_inline(message: Any) -> None:
+    """The validator checks only the older form of grouping keys."""
+    if message.DESCRIPTOR.name == "AggregateRel":
+        for grouping in message.groupings:
+            grouping.grouping_expressions.extend(message.grouping_expressions[i] for i in grouping.expression_references)
+    for field, value in message.ListFields():
+        if field.message_type:
+            for part in [value] if hasattr(value, "ListFields") else value:
+                repeat_keys_inline(part)
+
+
 def validate(plan: pathlib.Path) -> None:
     """Fails on each error of substrait-validator that is not a listed lag of that tool."""
     # Its command line cannot load the report of a deep plan, so the report is taken as text. This way it fetches no URI either.
-    report = importlib.import_module("substrait_validator").plan_to_diagnostics_str(plan.read_bytes())
+    validator = importlib.import_module("substrait_validator")
+    message = validator.load_plan(plan.read_bytes())
+    repeat_keys_inline(message)
+    report = validator.plan_to_diagnostics_str(message.SerializeToString())
     errors = [line for line in report.splitlines() if line.startswith("Error") and not re.search(VALIDATOR_LAG, line)]
     if errors:
         raise MismatchError("the validator says: " + "\n".join(errors[:3]))
