@@ -27,13 +27,13 @@ scalar try_to_time {
 }
 
 // The time with the fields below a unit set to zero.
-scalar time_trunc(unit string, t time) time {
+scalar time_trunc(unit string, exact t time) time {
     null always; raises INVALID_PARAMETER_VALUE.TIME_UNIT; bind timeOfArgument
     expand time_of_micros(micros_of_time(t) - micros_of_time(t) % time_unit_length(unit))
 }
 
 // The number of whole units from one time of day to another.
-scalar time_diff(unit string, start time, end time) bigint {
+scalar time_diff(unit string, exact start time, exact end time) bigint {
     null always; raises INVALID_PARAMETER_VALUE.TIME_UNIT
     expand div(micros_of_time(end) - micros_of_time(start), time_unit_length(unit))
 }

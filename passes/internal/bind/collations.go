@@ -199,6 +199,11 @@ func (c *Context) checkCollated(call *plan.Call, collation string) {
 	})
 	const stated = function.CarriesCollation | function.KeepsCollation | function.IgnoresCollation | function.Collates
 	switch {
+	case s.Is(function.Arithmetic) && !c.isExpanding && !call.Result.IsNumeric():
+		panic(diag.Unsupported("moving a date or a time by a string with a collation").WithHint("cast the string"))
+	case s.Is(function.Offset) && len(call.Args) > 2 && hasStrings(call.Args[2].Type()) &&
+		!slices.Equal(call.Args[0].Type().Collations(), call.Args[2].Type().Collations()):
+		panic(diag.Unsupported("%s with a default of another collation", call.Name).WithHint("give both one COLLATE"))
 	case !readsStrings || c.isExpanding || s.Is(function.LeadsCollation) && collation == "":
 	case s.Is(function.KeepsCollation) && isVoid(call.Args[0]) && call.Params[0].Kind == types.KindArray:
 		panic(diag.Unsupported("%s of an untyped null and a string with a collation", call.Name))

@@ -26,3 +26,7 @@ SELECT TIME'12:00' IS NULL;
 -- case: a_column_while_turned_off
 SET spark.sql.timeType.enabled = false;
 SELECT TIME'12:00';
+
+-- case: no_time_from_text
+SET spark.sql.timeType.enabled = true;
+SELECT time_trunc('hour', '10:01:00');
