@@ -126,7 +126,8 @@ def test_parquet_that_cannot_be_read_or_written_as_spark_would(spark, tmp_path):
         with pytest.raises(PySparkException, match=f"INCQL_UN.*{message}"):
             action()
 
-@pytest.mark.parametrize("item", ["DATE'2024-01-01' - s", "lag('a', 1, s) OVER (ORDER BY s)", "initcap(s)"])
+
+@pytest.mark.parametrize("item", ["DATE'2024-01-01' - s", "lag('a', 1, s) OVER (ORDER BY s)", "initcap(s)", "substring_index('a', 'b', s)"])
 def test_a_collation_that_would_not_hold_is_refused(spark, item):
     with pytest.raises(PySparkException, match="INCQL_UNSUPPORTED.*collation"):
         spark.sql(f"SELECT {item} FROM VALUES ('1' COLLATE UTF8_LCASE) t(s)").collect()

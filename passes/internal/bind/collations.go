@@ -197,10 +197,15 @@ func (c *Context) checkCollated(call *plan.Call, collation string) {
 	readsStrings := slices.ContainsFunc(ordinals(len(call.Args)), func(i int) bool {
 		return call.Args[i].Type().HasCollation() && hasStrings(call.Params[i])
 	})
+	castsStrings := slices.ContainsFunc(ordinals(len(call.Args)), func(i int) bool {
+		return call.Args[i].Type().HasCollation() && !hasStrings(call.Params[i])
+	})
 	const stated = function.CarriesCollation | function.KeepsCollation | function.IgnoresCollation | function.Collates
 	switch {
 	case s.Is(function.Arithmetic) && !c.isExpanding && !call.Result.IsNumeric():
 		panic(diag.Unsupported("moving a date or a time by a string with a collation").WithHint("cast the string"))
+	case castsStrings && s.Is(function.KeepsCollation|function.SearchesLowered): // Spark lets its collation count
+		panic(diag.Unsupported("a string with a collation as a number of %s", call.Name).WithHint("cast the string"))
 	case s.Is(function.Offset) && len(call.Args) > 2 && hasStrings(call.Args[2].Type()) &&
 		!slices.Equal(call.Args[0].Type().Collations(), call.Args[2].Type().Collations()):
 		panic(diag.Unsupported("%s with a default of another collation", call.Name).WithHint("give both one COLLATE"))
