@@ -302,8 +302,7 @@ def one_executor(cluster):
 def test_all_recorded_sql(endpoint):
     outcomes = conform.outcomes(endpoint, conform.HERE / "cases" / "sql")
     assert outcomes["wrong"] == []
-    # These give another error than Spark's, the first two on every backend.
-    assert outcomes["failed"] == ["collations/default_of_a_view", "datetime_edges/making", "session_commands/insert_overflow_error"]
+    assert outcomes["failed"] == ["session_commands/insert_overflow_error"]  # it gives another error than Spark's
     assert len(outcomes["match"]) > 15 * len(outcomes["refused"] + outcomes["failed"]), outcomes["refused"]
 
 
