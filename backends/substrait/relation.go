@@ -6,6 +6,7 @@ import (
 
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 
+	"github.com/incql/incql/internal/xslices"
 	"github.com/incql/incql/ir/function"
 	"github.com/incql/incql/ir/plan"
 	"github.com/incql/incql/ir/types"
@@ -110,7 +111,7 @@ func (l *lowering) join(n *plan.Join, outer *scope) *table {
 	}
 	if n.Kind == plan.JoinSemi || n.Kind == plan.JoinAnti {
 		if left.rel = both.rel; !l.reads(function.ReadsAnyJoin) { // it takes the right side's fields to be there too
-			join.Common = emit(ordinals(left.width))
+			join.Common = emit(xslices.Ordinals(left.width))
 		}
 		return left
 	}

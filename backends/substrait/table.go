@@ -40,14 +40,6 @@ func emit(mapping []int32) *pb.RelCommon {
 	return &pb.RelCommon{EmitKind: &pb.RelCommon_Emit_{Emit: &pb.RelCommon_Emit{OutputMapping: mapping}}}
 }
 
-func ordinals(count int32) []int32 {
-	all := make([]int32, count)
-	for i := range all {
-		all[i] = int32(i)
-	}
-	return all
-}
-
 func (t *table) filter(condition *pb.Expression) *table {
 	t.rel = &pb.Rel{RelType: &pb.Rel_Filter{Filter: &pb.FilterRel{Common: direct(), Input: t.rel, Condition: condition}}}
 	return t

@@ -12,3 +12,12 @@ func Map[From, To any](items []From, convert func(From) To) []To {
 	}
 	return converted
 }
+
+// Ordinals returns the numbers from 0 up to and without count.
+func Ordinals[N int | int32](count N) []N {
+	all := make([]N, count)
+	for i := range all {
+		all[i] = N(i)
+	}
+	return all
+}

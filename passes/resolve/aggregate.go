@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incql/incql/internal/xslices"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/function"
 	"github.com/incql/incql/ir/ingress"
@@ -318,21 +319,13 @@ func (g *grouping) groupingBits(call *plan.Call) plan.Expr {
 		}
 		return bits
 	}
-	all := ordinals(len(g.node.Keys))
+	all := xslices.Ordinals(len(g.node.Keys))
 	if len(bits.Keys) > 0 && !slices.Equal(bits.Keys, all) {
 		panic(diag.New(diag.GroupingIDColumnMismatch, "the arguments of grouping_id must be the grouping keys, in order").
 			At(call.Origin()))
 	}
 	bits.Keys = all
 	return bits
-}
-
-func ordinals(count int) []int {
-	all := make([]int, count)
-	for i := range all {
-		all[i] = i
-	}
-	return all
 }
 
 func hasAggregate(e plan.Expr) bool { return contains[*plan.AggregateCall](e, nil) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incql/incql/internal/xslices"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/ingress"
 	"github.com/incql/incql/ir/plan"
@@ -80,7 +81,7 @@ func (r *resolver) tableColumn(n *ingress.FitTable, name string) int {
 // listedTargets returns the table's column for each position of the query.
 func (r *resolver) listedTargets(n *ingress.FitTable, fixed []plan.Expr) (targets []int) {
 	if len(n.Columns) == 0 {
-		return slices.DeleteFunc(ordinals(len(fixed)), func(i int) bool { return fixed[i] != nil })
+		return slices.DeleteFunc(xslices.Ordinals(len(fixed)), func(i int) bool { return fixed[i] != nil })
 	}
 	for _, name := range n.Columns {
 		i := r.tableColumn(n, name)

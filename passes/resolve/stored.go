@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/incql/incql/internal/xslices"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/ingress"
 	"github.com/incql/incql/ir/plan"
@@ -70,7 +71,7 @@ func (s storing) pairs(from, to *types.Type) (sources []int) {
 	}
 	isLost := func(i int) bool { return !slices.Contains(sources, i) }
 	lacksField := s.Kind == ingress.StoreAllNames && slices.Contains(sources, -1)
-	if lacksField || slices.ContainsFunc(ordinals(len(from.Fields)), isLost) {
+	if lacksField || slices.ContainsFunc(xslices.Ordinals(len(from.Fields)), isLost) {
 		panic(diag.New(diag.DeltaUpdateSchemaMismatchExpression, "`%s` takes %s, and not %s", s.Column, to.SQL(), from.SQL()))
 	}
 	return sources

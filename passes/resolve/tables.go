@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/incql/incql/internal/xslices"
 	"github.com/incql/incql/ir/catalog"
 	"github.com/incql/incql/ir/diag"
 	"github.com/incql/incql/ir/evidence"
@@ -98,7 +99,7 @@ func (r *resolver) read(source *plan.Source, qualifier ingress.Path) *frame {
 		panic(diag.New(diag.DeltaReadTableWithoutColumns, "%s has no columns yet", source).
 			WithHint("write to it with the option mergeSchema"))
 	}
-	read := &plan.Read{Source: source, Fields: ordinals(len(fields)), Columns: r.columns.NewEach(fields)}
+	read := &plan.Read{Source: source, Fields: xslices.Ordinals(len(fields)), Columns: r.columns.NewEach(fields)}
 	for _, column := range read.Columns {
 		column.Field = plainField(column.Field)
 	}

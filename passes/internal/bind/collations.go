@@ -194,10 +194,10 @@ func (c *Context) checkCollated(call *plan.Call, collation string) {
 	if err := call.Result.CheckMapKeys(); err != nil {
 		panic(err)
 	}
-	readsStrings := slices.ContainsFunc(ordinals(len(call.Args)), func(i int) bool {
+	readsStrings := slices.ContainsFunc(xslices.Ordinals(len(call.Args)), func(i int) bool {
 		return call.Args[i].Type().HasCollation() && hasStrings(call.Params[i])
 	})
-	castsStrings := slices.ContainsFunc(ordinals(len(call.Args)), func(i int) bool {
+	castsStrings := slices.ContainsFunc(xslices.Ordinals(len(call.Args)), func(i int) bool {
 		return call.Args[i].Type().HasCollation() && !hasStrings(call.Params[i])
 	})
 	const stated = function.CarriesCollation | function.KeepsCollation | function.IgnoresCollation | function.Collates
@@ -221,14 +221,6 @@ func (c *Context) checkCollated(call *plan.Call, collation string) {
 	case !s.Is(stated) && !s.ExpandsCollated():
 		panic(diag.Unsupported("%s of a string with a collation", call.Name).WithHint("add COLLATE UTF8_BINARY"))
 	}
-}
-
-func ordinals(count int) []int {
-	all := make([]int, count)
-	for i := range all {
-		all[i] = i
-	}
-	return all
 }
 
 func recollation(c *Context, call *plan.Call) {
@@ -256,7 +248,7 @@ func keyType(_ *Context, call *plan.Call) {
 		case t.Kind == types.KindMap:
 			panic(diag.Unsupported("comparing maps whose values have a collation"))
 		}
-		return types.Struct(xslices.Map(ordinals(len(t.Fields)), func(i int) types.Field {
+		return types.Struct(xslices.Map(xslices.Ordinals(len(t.Fields)), func(i int) types.Field {
 			return types.Field{Name: "f" + strconv.Itoa(i), Type: key(t.Fields[i].Type), Nullable: true}
 		})...)
 	}
